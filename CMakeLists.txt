@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.25)
+project(parcheck VERSION 0.1.0 LANGUAGES C CXX)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(Toolchain)
+include(Dependencies)
+
+add_subdirectory(analyzer)

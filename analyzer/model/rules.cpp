@@ -1,0 +1,31 @@
+#include "model/rules.h"
+
+namespace parcheck::model {
+
+std::span<const std::string_view> ruleNames() {
+  static constexpr std::string_view names[] = {
+      "omp-loop-carried-dependence",
+      "omp-stride-hazard",
+      "omp-shared-variable",
+      "omp-missing-reduction",
+      "omp-reduction-misuse",
+      "omp-private-misuse",
+      "omp-data-race",
+      "omp-missing-worksharing",
+      "omp-barrier-divergence",
+      "omp-lock-misuse",
+      "omp-escaping-exception",
+      "omp-target-mapping",
+      "cuda-missing-bounds-check",
+      "cuda-out-of-bounds",
+      "cuda-invalid-launch",
+      "cuda-incomplete-coverage",
+      "cuda-index-overflow",
+      "cuda-host-pointer",
+      "cuda-data-race",
+      "cuda-barrier-divergence",
+  };
+  return names;
+}
+
+} // namespace parcheck::model
