@@ -1,0 +1,34 @@
+// Parses and lowers files in worker processes, so that a crash or a runaway parse costs one file.
+#pragma once
+
+#include "frontend/command.h"
+#include "ir/unit.h"
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace parcheck::frontend {
+
+struct LoadOptions {
+  unsigned jobs = 1;
+  bool useCache = true;
+  /// Text that stands in for the file at each real path, headers too. Nothing on disk changes.
+  std::map<std::string, std::string> replacements;
+  /// Called in the caller's process as each file finishes, with the number finished so far.
+  std::function<void(std::size_t finished, const Command&)> progress;
+};
+
+struct Loaded {
+  std::optional<ir::Unit> unit;
+  std::string error; ///< Why there is no unit: the cause, then any lines of Clang's diagnostics.
+};
+
+/// Gives one result for each command, in their order. It forks, so call it while no other thread runs.
+std::vector<Loaded> load(std::span<const Command> commands, const LoadOptions& options);
+
+} // namespace parcheck::frontend

@@ -1,0 +1,12 @@
+// Where the files that ship with the program are.
+#pragma once
+
+#include <string>
+
+namespace parcheck::frontend {
+
+/// `share/parcheck` beside the program's `bin`, in a build tree as in an installation. The source tree's
+/// `headers` folder is its `headers`: `headers/cuda`, `headers/mpi`.
+std::string resourceFolder();
+
+} // namespace parcheck::frontend
