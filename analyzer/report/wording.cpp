@@ -1,0 +1,82 @@
+#include "report/wording.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
+
+#include <algorithm>
+#include <array>
+
+namespace parcheck::report {
+namespace {
+
+std::string describe(const model::Confirmation& confirmation) {
+  constexpr std::array phrases{"confirmed", "not reproduced", "not run"};
+  std::string text = phrases.at(static_cast<std::size_t>(confirmation.outcome));
+  if (confirmation.outcome != model::Confirmation::Outcome::NotRun && !confirmation.device.empty())
+    text += " on the " + llvm::StringRef(confirmation.device).upper();
+  return confirmation.evidence.empty() ? text : text + ": " + confirmation.evidence;
+}
+
+} // namespace
+
+llvm::StringRef name(model::Severity severity) {
+  return std::array{"remark", "warning", "error"}.at(static_cast<std::size_t>(severity));
+}
+
+llvm::StringRef name(model::Verdict verdict) {
+  return std::array{"safe", "safe-if", "unknown", "unsafe"}.at(static_cast<std::size_t>(verdict));
+}
+
+llvm::StringRef name(model::Confirmation::Outcome outcome) {
+  return std::array{"confirmed", "not-reproduced", "not-run"}.at(static_cast<std::size_t>(outcome));
+}
+
+std::string counted(std::size_t count, llvm::StringRef noun) {
+  const char* plural = noun.ends_with("x") ? "es" : "s";
+  return llvm::formatv("{0} {1}{2}", count, noun, count == 1 ? "" : plural);
+}
+
+std::vector<model::Note> notes(const model::Finding& finding) {
+  std::vector<model::Note> all = finding.related;
+  const auto statesCondition = [&](const model::Note& note) {
+    return llvm::StringRef(note.message).contains(finding.safeWhen);
+  };
+  if (!finding.safeWhen.empty() && std::ranges::none_of(all, statesCondition))
+    all.push_back({finding.location, "safe when " + finding.safeWhen});
+  for (const model::Fix& fix : finding.fixes)
+    all.push_back({finding.location, "verified fix: " + fix.description});
+  if (finding.confirmation) all.push_back({finding.location, describe(*finding.confirmation)});
+  return all;
+}
+
+std::string summary(const Report& report) {
+  using model::Severity;
+  using model::Verdict;
+  const model::Results& results = report.results;
+  std::vector<std::string> parts;
+  for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Remark})
+    if (const auto count = std::ranges::count(results.findings, severity, &model::Finding::severity))
+      parts.push_back(counted(count, name(severity)));
+  if (parts.empty()) parts.emplace_back("No findings");
+  const auto confirmed = std::ranges::count_if(results.findings, [](const model::Finding& finding) {
+    return finding.confirmation && finding.confirmation->outcome == model::Confirmation::Outcome::Confirmed;
+  });
+  const auto add = [&](std::size_t count, llvm::StringRef what) {
+    if (count != 0) parts.push_back(llvm::formatv("{0} {1}", count, what));
+  };
+  add(confirmed, "confirmed by a run");
+  add(report.fixed, "fixed");
+  add(report.suppressed, "suppressed by NOLINT");
+  add(report.baselined, "in the baseline");
+  if (const std::size_t failed = failedFiles(results).size())
+    parts.push_back(counted(failed, "file") + " not checked");
+  const auto regions = [&](Verdict verdict) {
+    return std::ranges::count(results.regions, verdict, &model::RegionVerdict::verdict);
+  };
+  return llvm::formatv("{0}. {1}: {2} safe, {3} safe under assumptions, {4} unsafe, {5} unknown.",
+                       llvm::join(parts, ", "), counted(results.regions.size(), "region"),
+                       regions(Verdict::Safe), regions(Verdict::SafeIf), regions(Verdict::Unsafe),
+                       regions(Verdict::Unknown));
+}
+
+} // namespace parcheck::report
