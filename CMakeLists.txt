@@ -6,3 +6,10 @@ include(Toolchain)
 include(Dependencies)
 
 add_subdirectory(analyzer)
+add_subdirectory(cli)
+
+option(BUILD_TESTING "Build the tests" ON)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,33 @@
+// `parcheck PATH...`: finds, loads and checks the files, and reports.
+#pragma once
+
+#include "cli/check_options.h"
+#include "cli/command_line.h"
+#include "frontend/command.h"
+#include "ir/unit.h"
+#include "model/finding.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include <span>
+
+namespace parcheck::cli {
+
+/// A run between checking and reporting.
+struct Checked {
+  model::Results& results; ///< Without the findings that are suppressed or in the baseline.
+  /// The files that were loaded: `units[i]` comes from `commands[i]`.
+  std::span<const frontend::Command> commands;
+  std::span<const ir::Unit> units;
+  const checks::Options& analysis;
+};
+
+/// May add to the results. After an error they are still reported, and the run ends with status 2.
+using AfterCheck = llvm::function_ref<llvm::Error(const Checked&)>;
+
+/// Does all that the parsed options ask for.
+Exit runCheck(const CommandLine& line, const CheckOptions& options, AfterCheck afterCheck = {});
+
+Exit checkCommand(const CommandLine& line);
+
+} // namespace parcheck::cli

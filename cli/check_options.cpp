@@ -1,0 +1,70 @@
+#include "cli/check_options.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Threading.h>
+
+namespace parcheck::cli {
+namespace {
+
+namespace cl = llvm::cl;
+using Shape = std::array<std::int64_t, 3>;
+
+llvm::Error parseShape(const cl::opt<std::string>& option, std::optional<Shape>& result) {
+  if (option.getNumOccurrences() == 0) return llvm::Error::success();
+  Shape shape{1, 1, 1};
+  std::size_t axis = 0;
+  for (const llvm::StringRef part : llvm::split(option, ',')) {
+    std::uint32_t size = 0;
+    if (axis == shape.size() || part.trim().getAsInteger(10, size) || size == 0)
+      return llvm::createStringError("--" + option.ArgStr +
+                                     " takes one to three positive 32-bit sizes, as in " + "16,16,1; not '" +
+                                     option.getValue() + "'");
+    shape.at(axis++) = size;
+  }
+  result = shape;
+  return llvm::Error::success();
+}
+
+} // namespace
+
+CheckOptions::CheckOptions()
+    : paths(cl::Positional, cl::desc("PATH... [-- compiler flags]")),
+      database("p", cl::value_desc("BUILD_DIR"), cl::desc("Take files and flags from compile_commands.json")),
+      checks("checks", cl::value_desc("GLOBS"),
+             cl::desc("Rules to turn on or (with '-') off, on top of '*,-perf-*' and the settings")),
+      grid("grid", cl::value_desc("X,Y,Z"), cl::desc("The grid of kernels that have no launch in view")),
+      block("block", cl::value_desc("X,Y,Z"), cl::desc("The block of kernels that have no launch in view")),
+      gpuArch("gpu-arch", cl::value_desc("sm_NN"), cl::desc("The device whose limits apply")),
+      strict("strict", cl::desc("An unknown region fails the run too")),
+      format("format", cl::desc("The form of the report"),
+             cl::values(clEnumValN(Format::Text, "text", "As a compiler prints it (default)"),
+                        clEnumValN(Format::Json, "json", "Everything, for scripts"))),
+      output("o", cl::value_desc("FILE"), cl::init("-"), cl::desc("Write the report to a file")),
+      verdicts("verdicts", cl::desc("List every region with its verdict, assumptions and reasons")),
+      colour("color", cl::desc("When to colour the text"),
+             cl::values(clEnumValN(Colour::Auto, "auto", "On a terminal, unless NO_COLOR is set (default)"),
+                        clEnumValN(Colour::Always, "always", "Always"),
+                        clEnumValN(Colour::Never, "never", "Never"))),
+      dump("dump", cl::desc("Print a stage of the analysis instead of a report"),
+           cl::values(clEnumValN(Dump::Ir, "ir", "The lowered functions"),
+                      clEnumValN(Dump::Model, "model", "Every region's events"))),
+      jobs("j", cl::Prefix, cl::value_desc("N"), cl::desc("Work on N files at once (default: one a core)")),
+      noCache("no-cache", cl::desc("Neither read nor write the cache")) {}
+
+unsigned CheckOptions::jobCount() const {
+  return jobs != 0 ? jobs : llvm::hardware_concurrency().compute_thread_count();
+}
+
+llvm::Expected<checks::Options> CheckOptions::analysis() const {
+  checks::Options options{.jobs = jobCount()};
+  if (llvm::Error error = parseShape(grid, options.grid)) return error;
+  if (llvm::Error error = parseShape(block, options.block)) return error;
+  if (llvm::StringRef arch = gpuArch; gpuArch.getNumOccurrences() != 0)
+    if (!arch.consume_front("sm_") || arch.rtrim("af").getAsInteger(10, options.gpuArch) ||
+        options.gpuArch < 10)
+      return llvm::createStringError("--gpu-arch takes a name such as sm_90; not '" + gpuArch.getValue() +
+                                     "'");
+  return options;
+}
+
+} // namespace parcheck::cli

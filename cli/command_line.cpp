@@ -1,0 +1,37 @@
+#include "cli/command_line.h"
+
+#include <llvm/Support/CommandLine.h>
+
+#include <algorithm>
+
+namespace parcheck::cli {
+
+CommandLine::CommandLine(std::string name, llvm::ArrayRef<const char*> words) : name_(std::move(name)) {
+  const auto* dashes = std::ranges::find(words, llvm::StringRef("--"));
+  options_.assign(words.begin(), dashes);
+  if (dashes != words.end()) rest_.assign(dashes + 1, words.end());
+
+  // LLVM's libraries register options of their own, which mean nothing here.
+  std::vector<llvm::cl::Option*> foreign;
+  for (const auto& [spelling, option] : llvm::cl::getRegisteredOptions())
+    if (spelling != "help" && spelling != "h" && spelling != "version") foreign.push_back(option);
+  for (llvm::cl::Option* option : foreign) option->removeArgument();
+  llvm::cl::getRegisteredOptions()["help"]->setDescription("Show this help");
+  llvm::cl::SetVersionPrinter([](llvm::raw_ostream& out) { out << "parcheck " PARCHECK_VERSION "\n"; });
+}
+
+bool CommandLine::parse(llvm::StringRef overview) const {
+  std::vector<const char*> words{name_.c_str()};
+  llvm::append_range(words, options_);
+  return llvm::cl::ParseCommandLineOptions(static_cast<int>(words.size()), words.data(), overview,
+                                           &llvm::errs());
+}
+
+Exit fail(llvm::Error error) { return fail(llvm::toString(std::move(error))); }
+
+Exit fail(const llvm::Twine& message) {
+  llvm::errs() << "parcheck: error: " << message << '\n';
+  return Exit::Trouble;
+}
+
+} // namespace parcheck::cli
