@@ -13,7 +13,8 @@ option(PARCHECK_WERROR "Treat compiler warnings as errors" OFF)
 # Designated initializers leave out the fields that keep their defaults.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${PARCHECK_WERROR}>:-Werror>
                     -ffunction-sections -fdata-sections)
-add_link_options(LINKER:--gc-sections)
+# Relocating Clang's tables and loading libstdc++ would each cost a good part of the time that a small file takes.
+add_link_options(LINKER:--gc-sections -no-pie -static-libstdc++ -static-libgcc)
 
 # parcheck_library(FOLDER DEPENDENCY...) makes parcheck_FOLDER from the sources under FOLDER.
 function(parcheck_library folder)

@@ -25,7 +25,8 @@ struct LoadOptions {
 
 struct Loaded {
   std::optional<ir::Unit> unit;
-  std::string error; ///< Why there is no unit: the cause, then any lines of Clang's diagnostics.
+  std::string error;  ///< Why there is no unit: the cause, then any lines of Clang's diagnostics.
+  std::string digest; ///< Equal for equal units.
 };
 
 /// Gives one result for each command, in their order. It forks, so call it while no other thread runs.

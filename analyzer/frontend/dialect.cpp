@@ -1,0 +1,141 @@
+#include "frontend/dialect.h"
+
+#include "frontend/paths.h"
+#include "frontend/resources.h"
+#include "frontend/scan.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/Program.h>
+
+namespace parcheck::frontend {
+namespace {
+
+using llvm::StringRef;
+using OpenAcc = Dialect::OpenAcc;
+namespace path = llvm::sys::path;
+
+/// No version takes every spelling: 5.2 refuses some that 5.1 has, and lacks those of 6.0.
+constexpr unsigned openMpVersions[] = {52, 51, 60, 45};
+constexpr unsigned defaultGpuArch = 80;
+constexpr StringRef openMpVersionFlag = "-fopenmp-version=";
+
+bool hasFlag(const Command& command, StringRef prefix) {
+  return llvm::any_of(command.flags, [&](StringRef flag) { return flag.starts_with(prefix); });
+}
+
+bool isToolkit(const llvm::Twine& folder) { return llvm::sys::fs::exists(folder + "/crt/host_defines.h"); }
+
+/// The folder of a -I or -isystem flag, if it is a toolkit's.
+StringRef toolkitIn(StringRef flag) {
+  return (flag.consume_front("-I") || flag.consume_front("-isystem")) && isToolkit(flag) ? flag : "";
+}
+
+void addCuda(std::vector<std::string>& out, const Command& command, const Dialect& dialect,
+             const std::string& headers) {
+  // The device pass sees the launches as well as the code under __CUDA_ARCH__. The toolkit's folders are
+  // given by hand, so that the driver neither searches for one nor refuses its version.
+  const unsigned arch = command.gpuArch != 0 ? command.gpuArch : defaultGpuArch;
+  out.insert(out.end(), {"-xcuda", "--cuda-device-only", "--offload-arch=sm_80", "-nocudainc", "-nocudalib",
+                         "--cuda-path=" + headers, "-fgpu-rdc", "-Xclang", "-target-sdk-version=12.9",
+                         "-U__CUDA_ARCH__", "-D__CUDA_ARCH__=" + std::to_string(arch * 10)});
+  out.push_back("--include=" + headers +
+                (dialect.toolkit.empty() ? "/cuda/cuda_runtime.h" : "/nvcc/prelude.h"));
+}
+
+} // namespace
+
+std::string findToolkit(const Command& command) {
+  for (const std::string& flag : command.flags)
+    if (const StringRef folder = toolkitIn(flag); !folder.empty()) return folder.str();
+  // A variable that is set decides, even where it names no toolkit.
+  const auto includeOf = [](StringRef root) {
+    return isToolkit(root + "/include") ? root.str() + "/include" : "";
+  };
+  for (const char* name : {"CUDA_HOME", "CUDA_PATH"})
+    if (const auto root = llvm::sys::Process::GetEnv(name)) return includeOf(*root);
+  if (const auto nvcc = llvm::sys::findProgramByName("nvcc"))
+    if (std::string folder = includeOf(path::parent_path(path::parent_path(realPath(*nvcc))));
+        !folder.empty())
+      return folder;
+  return includeOf("/usr/local/cuda");
+}
+
+Dialect firstDialect(const Command& command, StringRef text) {
+  Dialect dialect{.language = command.language};
+  for (StringRef flag : command.flags)
+    if (flag.consume_front(openMpVersionFlag)) flag.consumeInteger(10, dialect.openMp);
+  if (hasFlag(command, "-fopenacc") || (hasPragma(text, "acc") && !hasPragma(text, "omp")))
+    dialect.openAcc = OpenAcc::Full;
+  return dialect;
+}
+
+std::vector<Dialect> nextDialects(const Command& command, StringRef text, const Dialect& failed,
+                                  Obstacle obstacle) {
+  std::vector<Dialect> next;
+  const auto vary = [&]() -> Dialect& { return next.emplace_back(failed); };
+  switch (obstacle) {
+  case Obstacle::Cuda: vary().language = Language::Cuda; return next;
+  case Obstacle::OpenAcc: vary().openAcc = OpenAcc::Directives; return next;
+  case Obstacle::LibraryBodies: vary().libraryBodies = true; return next;
+  case Obstacle::Flags: vary().machineFlags = false; return next;
+  case Obstacle::Directive:
+    for (const unsigned version : openMpVersions) vary().openMp = version;
+    break;
+  case Obstacle::SourceWithKernels: vary().language = Language::Cuda; break;
+  case Obstacle::Source:
+  case Obstacle::MissingHeader: break;
+  }
+  // Plain C and C++ use the toolkit's libraries too, but only a file that says so can need them.
+  if (failed.language == Language::Cuda || obstacle == Obstacle::MissingHeader ||
+      text.contains_insensitive("cuda"))
+    vary().toolkit = findToolkit(command);
+  const StringRef extension = path::extension(command.file);
+  if (failed.language == Language::Cuda && extension != ".cu" && extension != ".cuh")
+    vary().language = Language::Cxx;
+  if (obstacle == Obstacle::MissingHeader) return next;
+  if (!hasFlag(command, "-std=") && !hasFlag(command, "-ansi")) vary().newerStandard = true;
+  if (failed.language == Language::Cxx && extension == ".h") vary().language = Language::C;
+  // A build for OpenMP never reads the OpenACC directives beside its own.
+  if (failed.openAcc == OpenAcc::Directives && hasPragma(text, "omp")) vary().openAcc = OpenAcc::Ignored;
+  return next;
+}
+
+std::vector<std::string> clangArguments(const Command& command, const Dialect& dialect) {
+  const std::string resources = resourceFolder();
+  const std::string headers = resources + "/headers";
+  // -Wno-everything also lifts the warnings that Clang, unlike GCC, makes errors: old C needs that.
+  std::vector<std::string> out{
+      "-fsyntax-only",   "--no-default-config", "-resource-dir=" + resources + "/clang", "-w",
+      "-Wno-everything", "-fno-spell-checking", "--system-header-prefix=mpi.h"};
+  if (dialect.language == Language::Cuda)
+    addCuda(out, command, dialect, headers);
+  else
+    out.emplace_back(dialect.language == Language::C ? "-xc" : "-xc++");
+  if (dialect.language != Language::C) out.emplace_back("--driver-mode=g++");
+  if (dialect.newerStandard)
+    out.emplace_back(dialect.language == Language::C ? "-std=gnu23" : "-std=gnu++20");
+  if (dialect.openAcc == OpenAcc::Directives) out.emplace_back("-U_OPENACC");
+
+  for (const std::string& flag : command.flags) {
+    const bool isMachineFlag = flag.starts_with("-m") || flag.starts_with("--target");
+    const bool isForCxx = flag.starts_with("-std=") && StringRef(flag).contains("++");
+    if ((isMachineFlag && !dialect.machineFlags) || (isForCxx && dialect.language == Language::C)) continue;
+    // The toolkit is a library however the command names it, and the built-in headers go before it.
+    if (const StringRef folder = toolkitIn(flag); !folder.empty())
+      out.push_back("-idirafter" + folder.str());
+    else
+      out.push_back(flag);
+  }
+  // The toolkit goes last, since Debian's is /usr/include itself.
+  if (dialect.toolkit.empty())
+    out.push_back("-isystem" + headers + "/cuda");
+  else
+    out.insert(out.end(), {"-idirafter" + dialect.toolkit, "-idirafter" + dialect.toolkit + "/cccl"});
+  out.insert(out.end(), {"-isystem" + headers + "/mpi", "-idirafter" + headers + "/openacc"});
+  return out;
+}
+
+} // namespace parcheck::frontend

@@ -1,0 +1,104 @@
+#include "frontend/load.h"
+
+#include "frontend/cache.h"
+#include "frontend/dialect.h"
+#include "frontend/observe.h"
+#include "frontend/reader.h"
+#include "frontend/workers.h"
+
+namespace parcheck::frontend {
+namespace {
+
+using llvm::StringRef;
+
+// A worker's output begins with one of these.
+constexpr char unitMark = 'U';
+constexpr char errorMark = 'E';
+
+class Loader {
+public:
+  Loader(std::span<const Command> commands, const LoadOptions& options)
+      : commands(commands), options(options), results(commands.size()) {
+    if (options.useCache) cache.emplace();
+  }
+
+  std::vector<Loaded> run() && {
+    for (std::size_t i = 0; i < commands.size(); ++i) triage(i);
+    runInWorkers(
+        pending.size(), options.jobs, Limits{}, [&](std::size_t task) { return work(pending[task]); },
+        [&](std::size_t task, llvm::Expected<std::string> output) {
+          collect(pending[task].index, std::move(output));
+        });
+    if (cache && !pending.empty()) cache->prune();
+    return std::move(results);
+  }
+
+private:
+  struct Task {
+    std::size_t index;
+    bool wasEdited; ///< The cache has the file as it used to be.
+  };
+
+  static std::vector<std::string> keyOf(const Command& command) {
+    std::vector<std::string> key = clangArguments(command, {.language = command.language});
+    key.insert(key.end(), {"unit", command.file, findToolkit(command)});
+    return key;
+  }
+
+  bool cachesUnits() const { return cache && options.replacements.empty(); }
+
+  /// Settles what needs no parse.
+  void triage(std::size_t index) {
+    const Command& command = commands[index];
+    if (!command.error.empty()) return finish(index, {.error = command.error});
+    const auto entry = cachesUnits() ? cache->read(keyOf(command)) : std::nullopt;
+    if (entry && disk.confirms(entry->notes))
+      if (Loaded loaded = decode(entry->payload); loaded.unit) return finish(index, std::move(loaded));
+    pending.push_back({index, entry.has_value()});
+  }
+
+  std::string work(const Task& task) const {
+    const Command& command = commands[task.index];
+    const auto observer = llvm::makeIntrusiveRefCnt<Observer>();
+    const bool expectEdits = task.wasEdited || commands.size() == 1;
+    llvm::Expected<std::string> unit =
+        readUnit(command, {cache ? &*cache : nullptr, expectEdits, options.replacements}, observer);
+    if (!unit) return errorMark + llvm::toString(unit.takeError());
+    if (const auto notes = cachesUnits() ? observer->notes() : std::nullopt)
+      cache->write(keyOf(command), *unit, *notes);
+    return unitMark + *unit;
+  }
+
+  void collect(std::size_t index, llvm::Expected<std::string> output) {
+    if (!output) return finish(index, {.error = llvm::toString(output.takeError())});
+    const StringRef rest = StringRef(*output).substr(1);
+    finish(index, output->starts_with(errorMark) ? Loaded{.error = rest.str()} : decode(rest));
+  }
+
+  static Loaded decode(StringRef bytes) {
+    std::optional<ir::Unit> unit = ir::deserialize(bytes);
+    if (!unit) return {.error = "the parser's output is damaged"};
+    return {.unit = std::move(unit), .digest = digest(bytes)};
+  }
+
+  void finish(std::size_t index, Loaded loaded) {
+    results[index] = std::move(loaded);
+    if (options.progress) options.progress(++finished, commands[index]);
+  }
+
+  std::span<const Command> commands;
+  const LoadOptions& options;
+  std::optional<Cache> cache;
+  Observer disk;
+  std::vector<Task> pending;
+  std::vector<Loaded> results;
+  std::size_t finished = 0;
+};
+
+} // namespace
+
+std::vector<Loaded> load(std::span<const Command> commands, const LoadOptions& options) {
+  return Loader(commands, options).run();
+}
+
+} // namespace parcheck::frontend

@@ -1,0 +1,279 @@
+#include "frontend/parse.h"
+
+#include "frontend/scan.h"
+#include "frontend/skipped_bodies.h"
+#include "lower/lower.h"
+
+#include <clang/Basic/DiagnosticLex.h>
+#include <clang/Driver/CreateInvocationFromArgs.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Serialization/ASTWriter.h>
+
+namespace parcheck::frontend {
+namespace {
+
+using namespace clang;
+
+/// Whether the location is on a #pragma line, or in the text of a _Pragma.
+bool isInPragma(const SourceManager& sources, SourceLocation location) {
+  if (sources.isWrittenInScratchSpace(sources.getSpellingLoc(location))) return true;
+  const auto [file, offset] = sources.getDecomposedExpansionLoc(location);
+  StringRef before = sources.getBufferData(file).take_front(offset);
+  while (true) {
+    const std::size_t lineStart = before.rfind('\n') + 1;
+    if (before.substr(lineStart).contains("pragma")) return true;
+    before = before.take_front(lineStart).rtrim();
+    if (!before.ends_with("\\")) return false;
+  }
+}
+
+/// Keeps the first thing that stops a parse.
+class FirstFailure : public DiagnosticConsumer {
+public:
+  FirstFailure() : out(details), printer(out, options) {
+    options.ShowLocation = options.ShowLine = options.ShowColumn = options.ShowCarets = options.ShowLevel =
+        true;
+    options.TemplateBacktraceLimit = options.MacroBacktraceLimit = 4;
+  }
+
+  void BeginSourceFile(const LangOptions& language, const Preprocessor* preprocessor) override {
+    printer.BeginSourceFile(language, preprocessor);
+  }
+  void EndSourceFile() override { printer.EndSourceFile(); }
+
+  void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& diagnostic) override {
+    DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
+    if (level >= DiagnosticsEngine::Error && getNumErrors() == 1) {
+      if (!failure) failure = describe(diagnostic);
+      printer.HandleDiagnostic(DiagnosticsEngine::Error, diagnostic);
+    } else if (level == DiagnosticsEngine::Note && getNumErrors() == 1 && ++notes <= maxNotes) {
+      printer.HandleDiagnostic(level, diagnostic);
+    }
+  }
+
+  void stop(Obstacle obstacle) {
+    if (!failure) failure = Failure{obstacle};
+  }
+  bool failed() const { return failure.has_value(); }
+  Failure take() {
+    Failure result = failure.value_or(Failure{Obstacle::Flags, "Clang cannot run its command"});
+    if (!result.position.empty()) result.message += "\n" + StringRef(details).rtrim().str();
+    return result;
+  }
+
+private:
+  static constexpr unsigned maxNotes = 4;
+
+  static Failure describe(const Diagnostic& diagnostic) {
+    llvm::SmallString<128> text;
+    diagnostic.FormatDiagnostic(text);
+    if (diagnostic.getLocation().isInvalid()) return {Obstacle::Flags, text.str().str()};
+    const SourceManager& sources = diagnostic.getSourceManager();
+    Failure result{Obstacle::Source, text.str().str()};
+    if (diagnostic.getID() == diag::err_pp_file_not_found)
+      result.obstacle = Obstacle::MissingHeader;
+    else if (isInPragma(sources, diagnostic.getLocation()))
+      result.obstacle = Obstacle::Directive;
+    else if (mentionsCuda(
+                 sources.getBufferData(sources.getFileID(sources.getExpansionLoc(diagnostic.getLocation())))))
+      result.obstacle = Obstacle::SourceWithKernels;
+    for (SourceLocation at = sources.getExpansionLoc(diagnostic.getLocation()); at.isValid();
+         at = sources.getIncludeLoc(sources.getFileID(at))) {
+      // A forced include comes before all of the main file.
+      result.position.insert(result.position.begin(),
+                             sources.isWrittenInBuiltinFile(at) ? 0 : sources.getFileOffset(at));
+    }
+    return result;
+  }
+
+  DiagnosticOptions options;
+  std::string details;
+  llvm::raw_string_ostream out;
+  TextDiagnosticPrinter printer;
+  std::optional<Failure> failure;
+  unsigned notes = 0;
+};
+
+/// Notices parallel code that the dialect would pass over in silence.
+class UnreadCode : public PPCallbacks {
+public:
+  UnreadCode(const SourceManager& sources, const Dialect& dialect, FirstFailure& failure)
+      : sources(sources), dialect(dialect), failure(failure) {}
+
+  /// CUDA's headers define __global__ away for a host compiler.
+  void MacroExpands(const Token& name, const MacroDefinition& macro, SourceRange /*range*/,
+                    const MacroArgs* /*arguments*/) override {
+    if (dialect.language == Language::Cxx && name.getIdentifierInfo()->isStr("__global__") &&
+        !sources.isInSystemHeader(name.getLocation()) &&
+        sources.isInSystemHeader(macro.getMacroInfo()->getDefinitionLoc()))
+      failure.stop(Obstacle::Cuda);
+  }
+
+  void PragmaDirective(SourceLocation location, PragmaIntroducerKind /*introducer*/) override {
+    if (dialect.openAcc != Dialect::OpenAcc::Unseen || sources.isInSystemHeader(location)) return;
+    const auto [file, offset] = sources.getDecomposedSpellingLoc(location);
+    StringRef text = sources.getBufferData(file).substr(offset).ltrim("# \t");
+    if (!text.consume_front("pragma") && !text.consume_front("_Pragma")) return;
+    text = text.ltrim("(\" \t");
+    if (text.take_while(llvm::isAlnum) == "acc") failure.stop(Obstacle::OpenAcc);
+  }
+
+private:
+  const SourceManager& sources;
+  const Dialect& dialect;
+  FirstFailure& failure;
+};
+
+/// Skips the bodies of library functions, and ends the parse at its first failure.
+class Steering : public ASTConsumer {
+public:
+  Steering(const SourceManager& sources, FirstFailure& failure) : sources(sources), failure(failure) {}
+
+  bool shouldSkipFunctionBody(Decl* function) override {
+    return sources.isInSystemHeader(function->getLocation());
+  }
+  bool HandleTopLevelDecl(DeclGroupRef /*group*/) override { return !failure.failed(); }
+  void HandleCXXImplicitFunctionInstantiation(FunctionDecl* function) override {
+    instantiations.push_back(function);
+  }
+  void HandleTranslationUnit(ASTContext& /*context*/) override {
+    if (!failure.failed() && mayHideParallelCode(instantiations)) failure.stop(Obstacle::LibraryBodies);
+  }
+
+private:
+  const SourceManager& sources;
+  FirstFailure& failure;
+  std::vector<const FunctionDecl*> instantiations;
+};
+
+class Action : public ASTFrontendAction {
+public:
+  Action(const ParseInput& input, FirstFailure& failure) : input(input), failure(failure) {}
+
+  std::string output;
+
+protected:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef /*file*/) override {
+    Preprocessor& preprocessor = compiler.getPreprocessor();
+    preprocessor.addPPCallbacks(
+        std::make_unique<UnreadCode>(compiler.getSourceManager(), input.dialect, failure));
+    preprocessor.setSkipMainFilePreamble(input.skippedBytes, /*StartOfLine=*/false);
+    return std::make_unique<Steering>(compiler.getSourceManager(), failure);
+  }
+
+  const ParseInput& input;
+  FirstFailure& failure;
+};
+
+class LowerAction : public Action {
+public:
+  using Action::Action;
+
+private:
+  void EndSourceFileAction() override {
+    if (failure.failed()) return;
+    CompilerInstance& compiler = getCompilerInstance();
+    output = ir::serialize(lower::lowerUnit(compiler.getASTContext()));
+    compiler.getFrontendOpts().DisableFree = true;
+  }
+};
+
+class PrecompileAction : public Action {
+public:
+  using Action::Action;
+
+private:
+  TranslationUnitKind getTranslationUnitKind() override { return TU_Prefix; }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef file) override {
+    std::vector<std::unique_ptr<ASTConsumer>> consumers;
+    consumers.push_back(Action::CreateASTConsumer(compiler, file));
+    consumers.push_back(std::make_unique<PCHGenerator>(
+        compiler.getPreprocessor(), compiler.getModuleCache(), "", "", buffer, compiler.getCodeGenOpts(),
+        ArrayRef<std::shared_ptr<ModuleFileExtension>>(), /*AllowASTWithErrors=*/false,
+        /*IncludeTimestamps=*/false));
+    return std::make_unique<MultiplexConsumer>(std::move(consumers));
+  }
+
+  void EndSourceFileAction() override {
+    if (buffer->IsComplete) output.assign(buffer->Data.data(), buffer->Data.size());
+  }
+
+  std::shared_ptr<PCHBuffer> buffer = std::make_shared<PCHBuffer>();
+};
+
+IntrusiveRefCntPtr<llvm::vfs::FileSystem> withChain(const ParseInput& input) {
+  if (input.chain.empty()) return input.disk;
+  auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  for (const Precompiled& header : input.chain)
+    memory->addFile(header.name, 0, llvm::MemoryBuffer::getMemBuffer(header.bytes, header.name, false));
+  auto overlay = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(input.disk);
+  overlay->pushOverlay(memory);
+  return overlay;
+}
+
+void configure(CompilerInvocation& invocation, const ParseInput& input) {
+  // Set here, because the driver leaves OpenMP out of CUDA's device pass.
+  LangOptions& language = invocation.getLangOpts();
+  language.OpenMP = input.dialect.openMp;
+  language.OpenMPUseTLS = true;
+  language.OpenACC = input.dialect.openAcc == Dialect::OpenAcc::Directives ||
+                     input.dialect.openAcc == Dialect::OpenAcc::Full;
+  invocation.getFrontendOpts().SkipFunctionBodies = !input.dialect.libraryBodies;
+  invocation.getFrontendOpts().DisableFree = false;
+  invocation.getDiagnosticOpts().ShowCarets = false; // Or Clang prints its count of errors.
+  invocation.getDiagnosticOpts().Warnings.emplace_back("fatal-errors");
+  invocation.getDependencyOutputOpts() = {};
+
+  PreprocessorOptions& preprocessor = invocation.getPreprocessorOpts();
+  preprocessor.SourceDateEpoch = 0; // __DATE__ and __TIME__ would make two parses differ.
+  for (const auto& [path, text] : input.texts)
+    preprocessor.addRemappedFile(path, llvm::MemoryBuffer::getMemBuffer(text, path).release());
+  if (input.chain.empty()) return;
+  // The cache has checked contents, where Clang would check times. The chain holds the macros and forced
+  // includes.
+  preprocessor.ImplicitPCHInclude = input.chain.back().name;
+  preprocessor.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
+  preprocessor.UsePredefines = false;
+  preprocessor.Macros.clear();
+  preprocessor.Includes.clear();
+  preprocessor.MacroIncludes.clear();
+}
+
+template <class ActionType> Parsed run(const ParseInput& input) {
+  FirstFailure failure;
+  // The driver looks for GCC's headers from where it believes that it is.
+  std::vector<const char*> words{"/usr/bin/clang"};
+  for (const std::string& argument : input.arguments) words.push_back(argument.c_str());
+  words.push_back(input.file.c_str());
+  DiagnosticOptions options;
+  options.IgnoreWarnings = true;
+  std::shared_ptr<CompilerInvocation> invocation =
+      createInvocation(words, {.Diags = CompilerInstance::createDiagnostics(*input.disk, options, &failure,
+                                                                            /*ShouldOwnClient=*/false),
+                               .VFS = input.disk});
+  if (!invocation || failure.failed()) return failure.take();
+  configure(*invocation, input);
+
+  auto compiler = std::make_unique<CompilerInstance>(std::move(invocation));
+  compiler->setVirtualFileSystem(withChain(input));
+  compiler->createDiagnostics(&failure, /*ShouldOwnClient=*/false);
+  ActionType action(input, failure);
+  compiler->ExecuteAction(action);
+  if (failure.failed() || action.output.empty()) return failure.take();
+  if (compiler->getFrontendOpts().DisableFree) llvm::BuryPointer(std::move(compiler));
+  return std::move(action.output);
+}
+
+} // namespace
+
+Parsed parse(const ParseInput& input) { return run<LowerAction>(input); }
+
+Parsed precompile(const ParseInput& input) { return run<PrecompileAction>(input); }
+
+} // namespace parcheck::frontend

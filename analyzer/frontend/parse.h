@@ -1,0 +1,49 @@
+// One run of Clang: to a lowered unit, or to a precompiled header.
+#pragma once
+
+#include "frontend/dialect.h"
+
+#include <llvm/ADT/IntrusiveRefCntPtr.h>
+#include <llvm/ADT/StringRef.h>
+
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace llvm::vfs {
+class FileSystem;
+}
+
+namespace parcheck::frontend {
+
+struct Precompiled {
+  std::string name; ///< The path at which a header built on top of this one expects it.
+  llvm::StringRef bytes;
+};
+
+struct ParseInput {
+  std::vector<std::string> arguments;
+  Dialect dialect;
+  std::string file;
+  std::map<std::string, llvm::StringRef> texts; ///< In place of the disk's. It has `file`.
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk;
+  std::vector<Precompiled> chain; ///< Each built on the one before it.
+  unsigned skippedBytes = 0;      ///< The start of the file, which the chain stands for.
+};
+
+struct Failure {
+  Obstacle obstacle = Obstacle::Source;
+  std::string message;
+  /// The error's offset in the main file, and in each header on the way to it. Greater is further on.
+  std::vector<unsigned> position;
+};
+
+/// Serialized bytes, or why there are none.
+using Parsed = std::variant<std::string, Failure>;
+
+/// Gives a serialized `ir::Unit`. It does not free the AST of a good parse, so it belongs in a worker.
+Parsed parse(const ParseInput& input);
+Parsed precompile(const ParseInput& input);
+
+} // namespace parcheck::frontend

@@ -1,0 +1,155 @@
+#include "frontend/reader.h"
+
+#include "frontend/dialect.h"
+#include "frontend/parse.h"
+#include "frontend/resources.h"
+#include "frontend/scan.h"
+
+#include <llvm/Support/Path.h>
+
+#include <deque>
+
+namespace parcheck::frontend {
+namespace {
+
+using llvm::StringRef;
+
+constexpr std::size_t maxDialects = 16;
+
+bool isDiscovery(Obstacle obstacle) { return obstacle >= Obstacle::Cuda; }
+
+/// The precompiled headers under one parse, bottom first.
+class Chain {
+public:
+  Chain(const Cache& cache, ParseInput& input, Observer& observer)
+      : cache(cache), input(input), observer(observer) {}
+
+  /// Adds the header that `text` makes at `path`, and gives what stopped it otherwise. A failure is cached
+  /// like a header: finding it again would take as long as the parse that the cache is there to avoid.
+  std::optional<Obstacle> add(const std::string& path, const std::string& text, bool mayBuild) {
+    std::vector<std::string> key = input.arguments;
+    const Dialect& dialect = input.dialect;
+    key.insert(key.end(), {"header", path, text, input.chain.empty() ? "" : input.chain.back().name,
+                           std::to_string(dialect.openMp), std::to_string(static_cast<int>(dialect.openAcc)),
+                           std::to_string(static_cast<int>(dialect.libraryBodies))});
+    StringRef bytes;
+    if (auto entry = cache.read(key); entry && disk.confirms(entry->notes)) {
+      observer.adopt(entry->notes);
+      bytes = entries.emplace_back(std::move(*entry)).payload;
+    } else if (mayBuild) {
+      bytes = built.emplace_back(build(key, path, text));
+    }
+    if (bytes.size() == 1) return static_cast<Obstacle>(bytes.front());
+    if (!bytes.empty()) input.chain.push_back({"/parcheck-cache/" + digest(bytes) + ".pch", bytes});
+    return std::nullopt;
+  }
+
+private:
+  /// Gives the header's bytes, or the one byte of an obstacle.
+  std::string build(llvm::ArrayRef<std::string> key, const std::string& path, const std::string& text) {
+    const auto own = llvm::makeIntrusiveRefCnt<Observer>();
+    Parsed parsed = precompile({input.arguments, input.dialect, path, {{path, text}}, own, input.chain});
+    const auto* failure = std::get_if<Failure>(&parsed);
+    std::string bytes = failure != nullptr ? std::string(1, static_cast<char>(failure->obstacle))
+                                           : std::move(std::get<std::string>(parsed));
+    const std::optional<std::string> notes = own->notes();
+    if (!notes) return {};
+    cache.write(key, bytes, *notes);
+    observer.adopt(*notes);
+    return bytes;
+  }
+
+  const Cache& cache;
+  ParseInput& input;
+  Observer& observer;
+  Observer disk;
+  std::deque<Cache::Entry> entries;
+  std::deque<std::string> built;
+};
+
+class Reader {
+public:
+  Reader(const Command& command, const ReadOptions& options, llvm::IntrusiveRefCntPtr<Observer> observer,
+         StringRef text)
+      : command(command), options(options), observer(std::move(observer)), text(text) {}
+
+  /// Tries dialects breadth first. Of the failures, it gives the one that got furthest.
+  Parsed search(bool precompiled) {
+    std::vector<Dialect> dialects{firstDialect(command, text)};
+    Failure furthest{Obstacle::Cuda, "it is neither C++ nor CUDA that Clang can read"};
+    for (std::size_t i = 0; i < dialects.size() && i < maxDialects; ++i) {
+      const Dialect dialect = dialects[i];
+      Parsed parsed = attempt(dialect, precompiled);
+      auto* failure = std::get_if<Failure>(&parsed);
+      if (failure == nullptr) return parsed;
+      for (Dialect& next : nextDialects(command, text, dialect, failure->obstacle))
+        if (!llvm::is_contained(dialects, next)) dialects.push_back(std::move(next));
+      if (!isDiscovery(failure->obstacle) &&
+          (isDiscovery(furthest.obstacle) || failure->position > furthest.position))
+        furthest = std::move(*failure);
+    }
+    return furthest;
+  }
+
+private:
+  Parsed attempt(const Dialect& dialect, bool precompiled) {
+    ParseInput input{
+        clangArguments(command, dialect), dialect, command.file, {{command.file, text}}, observer};
+    input.texts.insert(options.replacements.begin(), options.replacements.end());
+    if (!precompiled) return parse(input);
+
+    Chain chain(*options.cache, input, *observer);
+    const std::string shared = resourceFolder() + "/preamble.h";
+    // What every CUDA file starts with.
+    if (dialect.language == Language::Cuda)
+      if (const auto obstacle = chain.add(shared, "\n", /*mayBuild=*/true)) return Failure{*obstacle};
+    if (const Preamble preamble = findPreamble(text); preamble.bytes != 0) {
+      const std::string beside = llvm::sys::path::parent_path(command.file).str() + "/.parcheck-preamble.h";
+      const std::size_t below = input.chain.size();
+      if (const auto obstacle =
+              chain.add(preamble.looksBeside ? beside : shared, preamble.text, options.expectEdits))
+        return Failure{*obstacle};
+      if (input.chain.size() > below) input.skippedBytes = preamble.bytes;
+    }
+    return parse(input);
+  }
+
+  const Command& command;
+  const ReadOptions& options;
+  llvm::IntrusiveRefCntPtr<Observer> observer;
+  StringRef text;
+};
+
+std::string explain(const Failure& failure, const Command& command) {
+  if (failure.obstacle != Obstacle::MissingHeader) return failure.message;
+  const auto [cause, details] = StringRef(failure.message).split('\n');
+  const bool lacksToolkit = command.language == Language::Cuda && findToolkit(command).empty();
+  return (cause + "; give its folder with '-- -I FOLDER', or the build's flags with '-p BUILD_DIR'" +
+          (lacksToolkit ? " (no CUDA Toolkit was found; CUDA_HOME can name one)\n" : "\n") + details)
+      .str();
+}
+
+} // namespace
+
+llvm::Expected<std::string> readUnit(const Command& command, const ReadOptions& options,
+                                     const llvm::IntrusiveRefCntPtr<Observer>& observer) {
+  const auto file = observer->getBufferForFile(command.file);
+  if (!file) return llvm::errorCodeToError(file.getError());
+  const auto replacement = options.replacements.find(command.file);
+  const bool isReplaced = replacement != options.replacements.end();
+  Reader reader(command, options, observer,
+                isReplaced ? StringRef(replacement->second) : (*file)->getBuffer());
+
+  // C's headers parse in less time than it takes to check a precompiled one.
+  const bool replacesHeaders = options.replacements.size() > static_cast<std::size_t>(isReplaced);
+  if (options.cache != nullptr && command.language != Language::C && !replacesHeaders)
+    if (Parsed parsed = reader.search(/*precompiled=*/true); std::holds_alternative<std::string>(parsed))
+      return std::get<std::string>(std::move(parsed));
+  // Every error comes from a plain parse, so it is the same with any cache.
+  Parsed parsed = reader.search(/*precompiled=*/false);
+  if (const auto* failure = std::get_if<Failure>(&parsed))
+    return llvm::createStringError(explain(*failure, command));
+  return std::get<std::string>(std::move(parsed));
+}
+
+} // namespace parcheck::frontend

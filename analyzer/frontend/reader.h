@@ -1,0 +1,26 @@
+// Reads one file in the first dialect that takes it, from precompiled headers where the cache has them.
+#pragma once
+
+#include "frontend/cache.h"
+#include "frontend/command.h"
+#include "frontend/observe.h"
+
+#include <llvm/Support/Error.h>
+
+#include <map>
+#include <string>
+
+namespace parcheck::frontend {
+
+struct ReadOptions {
+  const Cache* cache = nullptr;
+  /// Whether to precompile the file's own preamble, which costs more now than it saves and pays on an edit.
+  bool expectEdits = false;
+  const std::map<std::string, std::string>& replacements;
+};
+
+/// Gives the serialized unit, and leaves in `observer` all that it depends on. Belongs in a worker.
+llvm::Expected<std::string> readUnit(const Command& command, const ReadOptions& options,
+                                     const llvm::IntrusiveRefCntPtr<Observer>& observer);
+
+} // namespace parcheck::frontend

@@ -1,0 +1,27 @@
+// What the text of a source file shows before it is preprocessed.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include <string>
+
+namespace parcheck::frontend {
+
+// Each `text` here is followed by a zero byte, as Clang's lexer needs.
+
+/// Whether code, as opposed to comments and strings, defines or launches kernels.
+bool mentionsCuda(llvm::StringRef text);
+
+/// Whether a directive begins `#pragma family`.
+bool hasPragma(llvm::StringRef text, llvm::StringRef family);
+
+/// The directives that a file opens with, as far as the last #include among them.
+struct Preamble {
+  unsigned bytes = 0;       ///< How much of the file they span; 0 where there are none.
+  std::string text;         ///< Without what stands between them, so that files with other comments share it.
+  bool looksBeside = false; ///< Whether the file's own folder may be searched.
+};
+
+Preamble findPreamble(llvm::StringRef text);
+
+} // namespace parcheck::frontend

@@ -1,0 +1,95 @@
+#include "frontend/skipped_bodies.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/AST/StmtOpenACC.h>
+#include <clang/AST/StmtOpenMP.h>
+#include <clang/Basic/SourceManager.h>
+
+namespace parcheck::frontend {
+namespace {
+
+using namespace clang;
+
+bool isUsers(const Decl& decl) {
+  return decl.getLocation().isValid() &&
+         !decl.getASTContext().getSourceManager().isInSystemHeader(decl.getLocation());
+}
+
+/// Each question is whether the thing leads to parallel code. What was seen before did not, or the search
+/// would have ended.
+class Search {
+public:
+  bool throughArguments(llvm::ArrayRef<TemplateArgument> arguments) {
+    return llvm::any_of(arguments, [&](const TemplateArgument& argument) {
+      if (argument.getKind() == TemplateArgument::Pack) return throughArguments(argument.pack_elements());
+      return argument.getKind() == TemplateArgument::Type && throughType(argument.getAsType());
+    });
+  }
+
+  bool throughRecord(const CXXRecordDecl* record) {
+    if (record == nullptr || !seen.insert(record).second) return false;
+    if (const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(record))
+      if (throughArguments(instance->getTemplateArgs().asArray())) return true;
+    if (throughRecord(dyn_cast<CXXRecordDecl>(record->getDeclContext()))) return true;
+    if (!isUsers(*record) || !record->hasDefinition()) return false;
+    return llvm::any_of(record->getDefinition()->decls(),
+                        [&](const Decl* member) { return throughMember(*member); });
+  }
+
+private:
+  bool throughType(QualType type) {
+    const Type* inner = type.getNonReferenceType().getTypePtr();
+    while (inner->isPointerType() || inner->isArrayType()) inner = inner->getPointeeOrArrayElementType();
+    return throughRecord(inner->getAsCXXRecordDecl());
+  }
+
+  /// A library knows none of the user's names: it calls constructors, destructors and operators.
+  bool throughMember(const Decl& member) {
+    const FunctionDecl* function = member.getAsFunction();
+    if (function == nullptr || function->getDeclName().isIdentifier()) return false;
+    const bool awaitsInstantiation = isa<FunctionTemplateDecl>(member) || !function->isDefined();
+    return awaitsInstantiation && throughFunction(&member);
+  }
+
+  bool throughFunction(const Decl* decl) {
+    if (const auto* generic = dyn_cast<FunctionTemplateDecl>(decl))
+      while ((generic = generic->getInstantiatedFromMemberTemplate()) != nullptr) decl = generic;
+    const FunctionDecl* function = decl->getAsFunction();
+    if (function == nullptr || !isUsers(*function)) return false;
+    if (const FunctionDecl* pattern = function->getTemplateInstantiationPattern()) function = pattern;
+    return seen.insert(function).second && throughCode(function->getBody());
+  }
+
+  bool throughCode(const Stmt* code) {
+    if (code == nullptr) return false;
+    if (isa<OMPExecutableDirective, CUDAKernelCallExpr, OpenACCConstructStmt>(code)) return true;
+    const auto through = [&](const Decl* decl) { return throughFunction(decl); };
+    if (const auto* name = dyn_cast<DeclRefExpr>(code); name != nullptr && through(name->getDecl()))
+      return true;
+    if (const auto* member = dyn_cast<MemberExpr>(code);
+        member != nullptr && through(member->getMemberDecl()))
+      return true;
+    if (const auto* set = dyn_cast<OverloadExpr>(code); set != nullptr && llvm::any_of(set->decls(), through))
+      return true;
+    return llvm::any_of(code->children(), [&](const Stmt* child) { return throughCode(child); });
+  }
+
+  llvm::DenseSet<const Decl*> seen;
+};
+
+} // namespace
+
+bool mayHideParallelCode(llvm::ArrayRef<const FunctionDecl*> instantiations) {
+  Search search;
+  return llvm::any_of(instantiations, [&](const FunctionDecl* function) {
+    const FunctionDecl* pattern = function->getTemplateInstantiationPattern();
+    if (pattern == nullptr || !pattern->hasSkippedBody()) return false;
+    const TemplateArgumentList* arguments = function->getTemplateSpecializationArgs();
+    return (arguments != nullptr && search.throughArguments(arguments->asArray())) ||
+           search.throughRecord(dyn_cast<CXXRecordDecl>(function->getDeclContext()));
+  });
+}
+
+} // namespace parcheck::frontend
