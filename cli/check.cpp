@@ -51,6 +51,10 @@ Exit runCheck(const CommandLine& line, const CheckOptions& options, AfterCheck a
   auto found =
       frontend::findCommands({{options.paths.begin(), options.paths.end()}, options.database, line.rest()});
   if (!found) return fail(found.takeError());
+  if (options.dump == Dump::Commands) {
+    llvm::outs() << frontend::print(*found);
+    return Exit::Clean;
+  }
   llvm::SmallString<128> root;
   if (const std::error_code error = llvm::sys::fs::real_path(".", root))
     return fail("cannot find the working directory: " + error.message());
@@ -59,7 +63,8 @@ Exit runCheck(const CommandLine& line, const CheckOptions& options, AfterCheck a
   std::vector<frontend::Command> commands;
   std::vector<ir::Unit> units;
   std::vector<model::FileStatus> files;
-  auto loaded = frontend::load(*found, {.jobs = analysis->jobs, .useCache = !options.noCache});
+  auto loaded = frontend::load(
+      *found, {.jobs = analysis->jobs, .useCache = !options.noCache, .fullParse = options.fullParse});
   for (auto [command, each] : llvm::zip(*found, loaded)) {
     files.push_back({command.file, each.error});
     if (!each.unit) {

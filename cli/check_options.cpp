@@ -46,10 +46,13 @@ CheckOptions::CheckOptions()
                         clEnumValN(Colour::Always, "always", "Always"),
                         clEnumValN(Colour::Never, "never", "Never"))),
       dump("dump", cl::desc("Print a stage of the analysis instead of a report"),
-           cl::values(clEnumValN(Dump::Ir, "ir", "The lowered functions"),
+           cl::values(clEnumValN(Dump::Commands, "commands", "Each file's language and flags"),
+                      clEnumValN(Dump::Ir, "ir", "The lowered functions"),
                       clEnumValN(Dump::Model, "model", "Every region's events"))),
       jobs("j", cl::Prefix, cl::value_desc("N"), cl::desc("Work on N files at once (default: one a core)")),
-      noCache("no-cache", cl::desc("Neither read nor write the cache")) {}
+      noCache("no-cache", cl::desc("Neither read nor write the cache")),
+      fullParse("full-parse", cl::desc("Take none of the parser's shortcuts; slower, with the same result")) {
+}
 
 unsigned CheckOptions::jobCount() const {
   return jobs != 0 ? jobs : llvm::hardware_concurrency().compute_thread_count();

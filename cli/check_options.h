@@ -13,7 +13,7 @@ namespace parcheck::cli {
 
 enum class Format : std::uint8_t { Text, Json };
 enum class Colour : std::uint8_t { Auto, Always, Never };
-enum class Dump : std::uint8_t { None, Ir, Model };
+enum class Dump : std::uint8_t { None, Commands, Ir, Model };
 
 struct CheckOptions {
   CheckOptions();
@@ -38,6 +38,7 @@ struct CheckOptions {
 
   llvm::cl::opt<unsigned> jobs;
   llvm::cl::opt<bool> noCache;
+  llvm::cl::opt<bool> fullParse;
 };
 
 } // namespace parcheck::cli

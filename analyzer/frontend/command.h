@@ -37,4 +37,7 @@ llvm::Expected<std::vector<Command>> findCommands(const Inputs& inputs);
 /// Adds flags of gcc, clang or nvcc, whose relative paths start from `directory`.
 void addFlags(Command& command, std::span<const std::string> flags, const std::string& directory);
 
+/// The form that `--dump=commands` prints: a compile database for Clang, of the commands that have no error.
+std::string print(std::span<const Command> commands);
+
 } // namespace parcheck::frontend

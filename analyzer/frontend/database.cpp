@@ -3,6 +3,7 @@
 #include "frontend/paths.h"
 
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
@@ -93,6 +94,21 @@ llvm::Expected<std::vector<DatabaseEntry>> readDatabase(std::string path) {
   for (JsonEntry& each : *json) entries.push_back(interpret(std::move(each), path::parent_path(file)));
   std::erase_if(entries, isInnerStep);
   return entries;
+}
+
+std::string print(std::span<const Command> commands) {
+  constexpr const char* languageFlags[] = {"-xc", "-xc++", "-xcuda"};
+  llvm::json::Array entries;
+  for (const Command& command : commands) {
+    if (!command.error.empty()) continue;
+    llvm::json::Array arguments{"clang", languageFlags[static_cast<std::size_t>(command.language)]};
+    for (const std::string& flag : command.flags) arguments.push_back(flag);
+    if (command.gpuArch != 0) arguments.push_back("--offload-arch=sm_" + std::to_string(command.gpuArch));
+    arguments.push_back(command.file);
+    entries.push_back(llvm::json::Object{
+        {"directory", command.directory}, {"file", command.file}, {"arguments", std::move(arguments)}});
+  }
+  return llvm::formatv("{0:2}\n", llvm::json::Value(std::move(entries)));
 }
 
 } // namespace parcheck::frontend

@@ -1,4 +1,4 @@
-// Reads compile_commands.json.
+// Reads compile_commands.json. Its source file also writes one, for `print` in command.h.
 #pragma once
 
 #include "frontend/flags.h"

@@ -43,6 +43,7 @@ void addCuda(std::vector<std::string>& out, const Command& command, const Dialec
                          "-U__CUDA_ARCH__", "-D__CUDA_ARCH__=" + std::to_string(arch * 10)});
   out.push_back("--include=" + headers +
                 (dialect.toolkit.empty() ? "/cuda/cuda_runtime.h" : "/nvcc/prelude.h"));
+  if (dialect.markedShared) out.push_back("--include=" + headers + "/nvcc/marked_shared.h");
 }
 
 } // namespace
@@ -80,6 +81,7 @@ std::vector<Dialect> nextDialects(const Command& command, StringRef text, const 
   case Obstacle::Cuda: vary().language = Language::Cuda; return next;
   case Obstacle::OpenAcc: vary().openAcc = OpenAcc::Directives; return next;
   case Obstacle::LibraryBodies: vary().libraryBodies = true; return next;
+  case Obstacle::SharedConstructor: vary().markedShared = true; return next;
   case Obstacle::Flags: vary().machineFlags = false; return next;
   case Obstacle::Directive:
     for (const unsigned version : openMpVersions) vary().openMp = version;

@@ -28,6 +28,7 @@ struct Dialect {
   bool newerStandard = false; ///< C++20 or C23, where the command names none.
   bool machineFlags = true;   ///< Whether -march and its kin apply; GCC knows some that Clang does not.
   bool libraryBodies = false; ///< Whether function bodies in system headers are parsed.
+  bool markedShared = false;  ///< See headers/nvcc/marked_shared.h.
 
   bool operator==(const Dialect&) const = default;
 };
@@ -39,6 +40,7 @@ enum class Obstacle : std::uint8_t {
   Flags,
   MissingHeader,
   Directive,
+  SharedConstructor,
   // The rest are discoveries, not errors.
   Cuda,
   OpenAcc,

@@ -19,7 +19,7 @@ class Loader {
 public:
   Loader(std::span<const Command> commands, const LoadOptions& options)
       : commands(commands), options(options), results(commands.size()) {
-    if (options.useCache) cache.emplace();
+    if (options.useCache && !options.fullParse) cache.emplace();
   }
 
   std::vector<Loaded> run() && {
@@ -61,8 +61,8 @@ private:
     const Command& command = commands[task.index];
     const auto observer = llvm::makeIntrusiveRefCnt<Observer>();
     const bool expectEdits = task.wasEdited || commands.size() == 1;
-    llvm::Expected<std::string> unit =
-        readUnit(command, {cache ? &*cache : nullptr, expectEdits, options.replacements}, observer);
+    llvm::Expected<std::string> unit = readUnit(
+        command, {cache ? &*cache : nullptr, expectEdits, options.fullParse, options.replacements}, observer);
     if (!unit) return errorMark + llvm::toString(unit.takeError());
     if (const auto notes = cachesUnits() ? observer->notes() : std::nullopt)
       cache->write(keyOf(command), *unit, *notes);

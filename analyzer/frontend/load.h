@@ -17,6 +17,8 @@ namespace parcheck::frontend {
 struct LoadOptions {
   unsigned jobs = 1;
   bool useCache = true;
+  /// Takes no shortcut: no cache, every library body, and the toolkit's headers before the built-in ones.
+  bool fullParse = false;
   /// Text that stands in for the file at each real path, headers too. Nothing on disk changes.
   std::map<std::string, std::string> replacements;
   /// Called in the caller's process as each file finishes, with the number finished so far.

@@ -1,10 +1,12 @@
 #include "frontend/parse.h"
 
+#include "frontend/marked_shared.h"
 #include "frontend/scan.h"
 #include "frontend/skipped_bodies.h"
 #include "lower/lower.h"
 
 #include <clang/Basic/DiagnosticLex.h>
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Driver/CreateInvocationFromArgs.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
@@ -77,6 +79,8 @@ private:
     Failure result{Obstacle::Source, text.str().str()};
     if (diagnostic.getID() == diag::err_pp_file_not_found)
       result.obstacle = Obstacle::MissingHeader;
+    else if (diagnostic.getID() == diag::err_shared_var_init)
+      result.obstacle = Obstacle::SharedConstructor;
     else if (isInPragma(sources, diagnostic.getLocation()))
       result.obstacle = Obstacle::Directive;
     else if (mentionsCuda(
@@ -178,6 +182,7 @@ private:
   void EndSourceFileAction() override {
     if (failure.failed()) return;
     CompilerInstance& compiler = getCompilerInstance();
+    if (input.dialect.markedShared) shareMarkedVariables(compiler.getASTContext());
     output = ir::serialize(lower::lowerUnit(compiler.getASTContext()));
     compiler.getFrontendOpts().DisableFree = true;
   }

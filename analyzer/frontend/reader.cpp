@@ -76,6 +76,11 @@ public:
   /// Tries dialects breadth first. Of the failures, it gives the one that got furthest.
   Parsed search(bool precompiled) {
     std::vector<Dialect> dialects{firstDialect(command, text)};
+    if (options.fullParse) {
+      dialects.front().libraryBodies = true;
+      dialects.insert(dialects.begin(), dialects.front());
+      dialects.front().toolkit = findToolkit(command);
+    }
     Failure furthest{Obstacle::Cuda, "it is neither C++ nor CUDA that Clang can read"};
     for (std::size_t i = 0; i < dialects.size() && i < maxDialects; ++i) {
       const Dialect dialect = dialects[i];

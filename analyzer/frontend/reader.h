@@ -16,6 +16,7 @@ struct ReadOptions {
   const Cache* cache = nullptr;
   /// Whether to precompile the file's own preamble, which costs more now than it saves and pays on an edit.
   bool expectEdits = false;
+  bool fullParse = false;
   const std::map<std::string, std::string>& replacements;
 };
 
