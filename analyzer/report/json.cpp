@@ -1,5 +1,6 @@
 #include "report/json.h"
 
+#include "report/rule_pages.h"
 #include "report/wording.h"
 
 #include <set>
@@ -118,12 +119,16 @@ private:
 void writeAttributes(const Report& report, Sources& sources, JsonWriter& json) {
   ReportWriter writer(sources, json);
   json.attribute("version", 1);
-  json.objects("findings", report.results.findings, [&](const auto& finding) { writer.finding(finding); });
+  // Here `regions` gives the unknown ones, which `--strict` lists among the findings elsewhere.
+  const auto aboutCode = [](const model::Finding& finding) { return finding.rule != unknownRegionRule; };
+  json.objects("findings", llvm::make_filter_range(report.results.findings, aboutCode),
+               [&](const auto& finding) { writer.finding(finding); });
   json.objects("regions", report.results.regions, [&](const auto& region) { writer.region(region); });
   json.objects("files", report.results.files, [&](const auto& file) { writer.file(file); });
   json.attribute("suppressed", report.suppressed);
   json.attribute("baselined", report.baselined);
   json.attribute("fixed", report.fixed);
+  json.attribute("excluded_files", report.excludedFiles);
   json.text("summary", summary(report));
 }
 

@@ -8,4 +8,14 @@ std::vector<model::FileStatus> failedFiles(const model::Results& results) {
   return failed;
 }
 
+std::vector<model::Finding> findingsAndFailures(const model::Results& results) {
+  std::vector<model::Finding> all = results.findings;
+  for (const model::FileStatus& file : failedFiles(results))
+    all.push_back({.rule = "not-checked",
+                   .severity = model::Severity::Error,
+                   .message = "this file was not checked: " + file.error,
+                   .location = {.file = file.file, .line = 1}});
+  return all;
+}
+
 } // namespace parcheck::report

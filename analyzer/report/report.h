@@ -16,9 +16,13 @@ struct Report {
   unsigned suppressed = 0;
   unsigned baselined = 0;
   unsigned fixed = 0;
+  unsigned excludedFiles = 0;
 };
 
 std::vector<model::FileStatus> failedFiles(const model::Results& results);
+
+/// The findings and, as errors of the rule "not-checked", the files that failed: for formats with one list.
+std::vector<model::Finding> findingsAndFailures(const model::Results& results);
 
 struct TextStyle {
   bool verdicts = false; ///< List every region.
@@ -27,5 +31,9 @@ struct TextStyle {
 
 void writeText(const Report& report, Sources& sources, TextStyle style, llvm::raw_ostream& out);
 void writeJson(const Report& report, Sources& sources, llvm::raw_ostream& out);
+void writeSarif(const Report& report, Sources& sources, llvm::raw_ostream& out);
+void writeGithub(const Report& report, Sources& sources, llvm::raw_ostream& out);
+void writeGitlab(const Report& report, Sources& sources, llvm::raw_ostream& out);
+void writeHtml(const Report& report, Sources& sources, llvm::raw_ostream& out);
 
 } // namespace parcheck::report

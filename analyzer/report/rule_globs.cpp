@@ -1,6 +1,6 @@
 #include "report/rule_globs.h"
 
-#include "model/rules.h"
+#include "report/rule_pages.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -16,7 +16,11 @@ bool matches(const std::string& pattern, llvm::StringRef rule) {
 
 } // namespace
 
-void RuleGlobs::append(llvm::StringRef list) {
+RuleGlobs RuleGlobs::defaults() { return RuleGlobs("*,-perf-*"); }
+
+void RuleGlobs::append(const RuleGlobs& later) { llvm::append_range(globs_, later.globs_); }
+
+RuleGlobs::RuleGlobs(llvm::StringRef list) {
   llvm::SmallVector<llvm::StringRef> items;
   llvm::SplitString(list, items, ", \t\r\n");
   for (llvm::StringRef item : items) {
@@ -32,7 +36,7 @@ bool RuleGlobs::contains(llvm::StringRef rule) const {
 }
 
 llvm::Error RuleGlobs::validate() const {
-  const std::vector<llvm::StringRef> rules(model::ruleNames().begin(), model::ruleNames().end());
+  const std::vector<llvm::StringRef> rules = allRules();
   for (const Glob& glob : globs_) {
     // Turning off a whole family is right whether or not this release has it.
     if (!glob.positive && llvm::StringRef(glob.pattern).ends_with("-*")) continue;

@@ -13,18 +13,25 @@ namespace parcheck::report {
 /// "omp-*,-omp-data-race": `*` matches any text, `-` negates, and the last glob that matches decides.
 class RuleGlobs {
 public:
-  explicit RuleGlobs(llvm::StringRef list = "") { append(list); }
-
-  void append(llvm::StringRef list);
-  [[nodiscard]] bool contains(llvm::StringRef rule) const;
-  /// Fails, with the nearest name, for a glob that matches no rule.
-  [[nodiscard]] llvm::Error validate() const;
-
-private:
   struct Glob {
     std::string pattern;
     bool positive = true;
+
+    bool operator==(const Glob&) const = default;
   };
+
+  RuleGlobs() = default;
+  explicit RuleGlobs(llvm::StringRef list);
+  /// The rules that are on unless something turns them off.
+  static RuleGlobs defaults();
+
+  void append(const RuleGlobs& later);
+  [[nodiscard]] bool contains(llvm::StringRef rule) const;
+  /// Fails, with the nearest name, for a glob that matches no rule.
+  [[nodiscard]] llvm::Error validate() const;
+  [[nodiscard]] const std::vector<Glob>& globs() const { return globs_; }
+
+private:
   std::vector<Glob> globs_;
 };
 

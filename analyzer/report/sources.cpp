@@ -9,6 +9,16 @@
 #include <algorithm>
 
 namespace parcheck::report {
+namespace {
+
+std::wstring decode(llvm::StringRef bytes) {
+  bytes.consume_front(byteOrderMark);
+  std::wstring codePoints;
+  llvm::ConvertUTF8toWide(validUtf8(bytes), codePoints);
+  return codePoints;
+}
+
+} // namespace
 
 SourceText::SourceText(std::string bytes) : bytes_(std::move(bytes)) {
   for (std::size_t start = 0; start < bytes_.size();) {
@@ -31,6 +41,10 @@ unsigned SourceText::lineAt(unsigned offset) const {
   return std::ranges::upper_bound(starts_, offset) - starts_.begin();
 }
 
+unsigned SourceText::charactersBefore(unsigned number, unsigned column) const {
+  return decode(line(number).take_front(std::max(column, 1U) - 1)).size();
+}
+
 const SourceText& Sources::text(const std::string& file) {
   if (const auto known = texts_.find(file); known != texts_.end()) return known->second;
   const auto buffer = llvm::MemoryBuffer::getFile(file);
@@ -49,16 +63,23 @@ std::string Sources::position(const model::Location& location) const {
   return text;
 }
 
+llvm::Expected<std::string> readStored(const std::string& file) {
+  const auto buffer = llvm::MemoryBuffer::getFile(file);
+  if (!buffer) return llvm::createFileError(file, buffer.getError());
+  llvm::StringRef bytes = (*buffer)->getBuffer();
+  if (bytes.contains('\0'))
+    return llvm::createFileError(file, llvm::createStringError("it is UTF-16 or binary; save it as UTF-8"));
+  bytes.consume_front(byteOrderMark);
+  return validUtf8(bytes);
+}
+
 std::string validUtf8(llvm::StringRef bytes) {
   return llvm::json::isUTF8(bytes) ? bytes.str() : llvm::json::fixUTF8(bytes);
 }
 
 std::string printable(llvm::StringRef bytes) {
-  bytes.consume_front(byteOrderMark);
-  std::wstring codePoints;
-  llvm::ConvertUTF8toWide(validUtf8(bytes), codePoints);
   std::wstring shown;
-  for (const wchar_t codePoint : codePoints) {
+  for (const wchar_t codePoint : decode(bytes)) {
     if (codePoint == '\t') {
       shown += L"    ";
     } else if (codePoint == '\n') {

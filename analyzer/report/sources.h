@@ -4,6 +4,7 @@
 #include "model/finding.h"
 
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Error.h>
 
 #include <map>
 #include <string>
@@ -23,16 +24,23 @@ public:
   /// The size of the file for a line past its end.
   [[nodiscard]] unsigned lineStart(unsigned number) const;
   [[nodiscard]] unsigned lineAt(unsigned offset) const;
+  /// The characters of a line that come before a byte's column, as editors count them.
+  [[nodiscard]] unsigned charactersBefore(unsigned number, unsigned column) const;
 
 private:
   std::string bytes_;
   std::vector<unsigned> starts_;
 };
 
-/// Reads each file once, so a report shows the text that was checked even after `--fix` has changed it.
+/// The whole text of some files, by real path.
+using Texts = std::map<std::string, std::string>;
+
+/// Reads each file once.
 class Sources {
 public:
-  explicit Sources(std::string root) : root_(std::move(root)) {}
+  /// `replacements` stand in for what is on disk.
+  explicit Sources(std::string root, const Texts& replacements = {})
+      : root_(std::move(root)), texts_(replacements.begin(), replacements.end()) {}
 
   /// Empty for a file that cannot be read.
   const SourceText& text(const std::string& file);
@@ -48,6 +56,9 @@ private:
 };
 
 inline constexpr llvm::StringLiteral byteOrderMark = "\xEF\xBB\xBF";
+
+/// The text of a settings file or baseline, without a byte order mark. The error names the file.
+llvm::Expected<std::string> readStored(const std::string& file);
 
 /// Valid UTF-8, with U+FFFD for the bytes that were not.
 std::string validUtf8(llvm::StringRef bytes);

@@ -44,7 +44,7 @@ public:
     snippet(finding.location, finding.related);
     std::set<std::pair<std::string, unsigned>> shown{{finding.location.file, finding.location.line}};
     for (const model::Note& each : notes(finding)) {
-      const model::Location& location = each.location.file.empty() ? finding.location : each.location;
+      const model::Location& location = each.location;
       note(location, each.message);
       if (shown.emplace(location.file, location.line).second) snippet(location, finding.related);
     }

@@ -46,7 +46,19 @@ std::vector<model::Note> notes(const model::Finding& finding) {
   for (const model::Fix& fix : finding.fixes)
     all.push_back({finding.location, "verified fix: " + fix.description});
   if (finding.confirmation) all.push_back({finding.location, describe(*finding.confirmation)});
+  for (model::Note& note : all)
+    if (note.location.file.empty()) note.location = finding.location;
   return all;
+}
+
+std::string withNotes(const model::Finding& finding, const Sources& sources, llvm::StringRef separator) {
+  std::string text = printable(finding.message);
+  for (const model::Note& note : notes(finding)) {
+    text += separator;
+    if (note.location != finding.location) text += printable(sources.position(note.location)) + ": ";
+    text += printable(note.message);
+  }
+  return text;
 }
 
 std::string summary(const Report& report) {
@@ -68,6 +80,7 @@ std::string summary(const Report& report) {
   add(report.fixed, "fixed");
   add(report.suppressed, "suppressed by NOLINT");
   add(report.baselined, "in the baseline");
+  if (report.excludedFiles != 0) parts.push_back(counted(report.excludedFiles, "file") + " excluded");
   if (const std::size_t failed = failedFiles(results).size())
     parts.push_back(counted(failed, "file") + " not checked");
   const auto regions = [&](Verdict verdict) {

@@ -21,6 +21,9 @@ std::string counted(std::size_t count, llvm::StringRef noun);
 /// The finding's own notes, followed by its safe condition, its fix and the outcome of its run.
 std::vector<model::Note> notes(const model::Finding& finding);
 
+/// The message and the notes as one text, for formats that have no place for notes.
+std::string withNotes(const model::Finding& finding, const Sources& sources, llvm::StringRef separator);
+
 /// The last line of a report. It always gives the four counts of verdicts.
 std::string summary(const Report& report);
 

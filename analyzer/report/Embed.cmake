@@ -1,0 +1,12 @@
+# Compiles the rule pages and the HTML report's parts into the program, so that each has one source.
+file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/rules/*.md ${CMAKE_CURRENT_LIST_DIR}/html/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+set(table "")
+foreach(file IN LISTS files)
+  file(READ ${file} text)
+  cmake_path(GET file FILENAME name)
+  string(APPEND table "File{\"${name}\", R\"embedded(${text})embedded\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/embedded_files.inc CONTENT "@table@" @ONLY)
+target_include_directories(parcheck_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_compile_definitions(parcheck_report PUBLIC PARCHECK_VERSION="${PROJECT_VERSION}")
