@@ -1,0 +1,148 @@
+#include "rewrite/fixer.h"
+
+#include "rewrite/diff.h"
+#include "rewrite/patches.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <deque>
+#include <set>
+
+namespace parcheck::rewrite {
+namespace {
+
+/// Each try parses and analyses again, so a finding gets only this many.
+constexpr unsigned triesForAFinding = 12;
+
+struct Version {
+  Texts texts;
+  model::Results results;
+  std::vector<std::string> steps; ///< What was done to reach it.
+  model::Location edited;         ///< Where the last step was aimed.
+};
+
+/// What a patch leaves unchanged about a finding that it does not mend.
+std::string keyOf(const model::Finding& finding) {
+  return llvm::join_items('\n', finding.rule, finding.location.file, finding.function, finding.subject);
+}
+
+std::size_t doubts(const model::Results& results) {
+  std::size_t count = 0;
+  for (const model::RegionVerdict& region : results.regions)
+    count += std::max<std::size_t>(region.reasons.size(), region.verdict == model::Verdict::Unknown ? 1 : 0);
+  return count;
+}
+
+/// The findings of `after` that must go before it counts as `before` with `target` mended.
+std::vector<model::Finding> leftOver(const model::Results& before, const model::Finding& target,
+                                     const model::Results& after) {
+  std::map<std::string, int> excess{{keyOf(target), 1}};
+  for (const model::Finding& finding : before.findings) --excess[keyOf(finding)];
+  for (const model::Finding& finding : after.findings) ++excess[keyOf(finding)];
+  std::vector<model::Finding> left = after.findings;
+  std::erase_if(left, [&](const model::Finding& finding) { return excess[keyOf(finding)] <= 0; });
+  return left;
+}
+
+class Search {
+public:
+  Search(Recheck recheck, report::Sources& sources) : recheck_(recheck), sources_(sources) {}
+
+  /// One mistake may need several edits, of which the finding shows one at a time. The fewest are tried
+  /// first.
+  std::optional<Version> mend(const Version& start, const model::Finding& target) {
+    std::deque<std::pair<Version, model::Finding>> waiting{{{start.texts, start.results}, target}};
+    std::set<std::string> seen{evidence(start, target)};
+    for (unsigned tries = 0; !waiting.empty(); waiting.pop_front()) {
+      const auto& [version, finding] = waiting.front();
+      for (Version& next : patched(version, finding)) {
+        if (++tries > triesForAFinding) return std::nullopt;
+        std::optional<model::Results> results = recheck_(next.texts);
+        if (!results || results->regions.size() < start.results.regions.size() ||
+            doubts(*results) > doubts(start.results))
+          continue;
+        next.results = std::move(*results);
+        const std::vector<model::Finding> left = leftOver(start.results, target, next.results);
+        if (left.empty()) return std::move(next);
+        if (left.front().function == target.function && seen.insert(evidence(next, left.front())).second)
+          waiting.emplace_back(std::move(next), left.front());
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// The finding with the code that its remedies point at. A patch that leaves this unchanged did no good.
+  std::string evidence(const Version& version, const model::Finding& finding) {
+    std::string text = keyOf(finding);
+    for (const model::Remedy& remedy : finding.remedies)
+      for (const model::Location& at : {remedy.at, remedy.other})
+        text += "\n" + remedy.text + source(version, at.file).substr(at.offset, at.length).str();
+    return text;
+  }
+
+private:
+  llvm::StringRef source(const Version& version, const std::string& file) {
+    const auto changed = version.texts.find(file);
+    return changed != version.texts.end() ? changed->second : sources_.text(file).bytes();
+  }
+
+  std::vector<Version> patched(const Version& version, const model::Finding& finding) {
+    std::vector<Version> all;
+    for (const model::Remedy& remedy : finding.remedies)
+      for (Patch& patch : patchesFor(finding, remedy, source(version, remedy.at.file).str())) {
+        Version& next =
+            all.emplace_back(Version{.texts = version.texts, .steps = version.steps, .edited = remedy.at});
+        next.texts[remedy.at.file] = std::move(patch.text);
+        if (!llvm::is_contained(next.steps, patch.description)) next.steps.push_back(patch.description);
+      }
+    return all;
+  }
+
+  Recheck recheck_;
+  report::Sources& sources_;
+};
+
+} // namespace
+
+void attachFixes(std::span<model::Finding> findings, Recheck recheck, report::Sources& sources) {
+  Search search(recheck, sources);
+  const Version original{.results = recheck({}).value_or(model::Results{})};
+  for (model::Finding& finding : findings) {
+    const std::optional<Version> mended = search.mend(original, finding);
+    if (!mended) continue;
+    model::Fix& fix = finding.fixes.emplace_back(model::Fix{llvm::join(mended->steps, ", and ")});
+    for (const auto& [file, text] : mended->texts)
+      llvm::append_range(fix.edits, editsBetween(file, sources.text(file).bytes(), text));
+  }
+}
+
+Mended mendAll(Recheck recheck, Select select, report::Sources& sources) {
+  Search search(recheck, sources);
+  Version current{.results = recheck({}).value_or(model::Results{})};
+  Mended mended;
+  std::set<std::pair<std::string, std::size_t>> failed;
+  // Every fix lessens the findings, so this ends.
+  const auto mendOne = [&] {
+    std::map<std::string, std::size_t> alike;
+    for (const model::Finding& finding : select(current.results, current.texts)) {
+      const std::string evidence = search.evidence(current, finding);
+      const std::pair name(evidence, alike[evidence]++);
+      if (failed.contains(name)) continue;
+      if (std::optional<Version> next = search.mend(current, finding)) {
+        mended.fixes.push_back({next->edited, llvm::join(next->steps, ", and ")});
+        current = std::move(*next);
+        return true;
+      }
+      failed.insert(name);
+    }
+    return false;
+  };
+  // One fix can make another possible, and a second run must find nothing to do.
+  for (bool progress = true; progress; failed.clear())
+    for (progress = false; mendOne();) progress = true;
+  mended.texts = std::move(current.texts);
+  return mended;
+}
+
+} // namespace parcheck::rewrite
