@@ -1,5 +1,4 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(parcheck ${sources})
 target_include_directories(parcheck PRIVATE ${PROJECT_SOURCE_DIR})
-target_compile_definitions(parcheck PRIVATE PARCHECK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(parcheck PRIVATE parcheck_checks parcheck_frontend parcheck_report)
+target_link_libraries(parcheck PRIVATE parcheck_checks parcheck_frontend parcheck_report parcheck_rewrite)

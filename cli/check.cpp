@@ -1,12 +1,9 @@
 #include "cli/check.h"
 
-#include "frontend/load.h"
-#include "model/rules.h"
-#include "report/report.h"
-#include "report/rule_globs.h"
-
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Process.h>
+#include "cli/fixes.h"
+#include "cli/output.h"
+#include "cli/project.h"
+#include "report/triage.h"
 
 #include <algorithm>
 
@@ -24,10 +21,69 @@ constexpr llvm::StringLiteral overview = R"(proves parallel C and C++ safe, or s
 Exit status: 0 nothing to report; 1 an error or a warning; 2 wrong usage, or a file that was not checked.
 )";
 
-bool useColour(const CheckOptions& options) {
-  if (options.colour != Colour::Auto) return options.colour == Colour::Always;
-  return options.output == "-" && llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty() &&
-         llvm::sys::Process::StandardOutHasColors();
+/// Loads the project, and analyses it unless only a dump is wanted.
+llvm::Expected<model::Results> examine(Project& project, const CheckOptions& options) {
+  const Progress progress(project.commands.size());
+  progress.show(0, "");
+  project.load(progress);
+  if (options.dump != Dump::None) return model::Results{};
+  progress.show(project.files.size(), "analysing");
+  return project.analyze();
+}
+
+/// Applies the settings, comments and baselines to the results, or writes a new baseline from them.
+llvm::Expected<report::Report> sift(Project& project, model::Results results, const CheckOptions& options,
+                                    report::Sources& sources) {
+  auto report = project.triage(std::move(results), sources);
+  if (!report) return report;
+  if (llvm::Error error = options.writeBaseline.empty()
+                              ? report::applyBaselines(*report, project.settings, sources)
+                              : storeBaseline(*report, options.writeBaseline, sources))
+    return error;
+  return report;
+}
+
+llvm::Expected<Exit> check(const CommandLine& line, const CheckOptions& options, AfterCheck afterCheck) {
+  auto project = Project::open(line, options);
+  if (!project) return project.takeError();
+  if (llvm::Error error = refuseToOverwrite(options, project->commands)) return error;
+  if (options.dump == Dump::Commands) {
+    llvm::outs() << frontend::print(project->commands);
+    return Exit::Clean;
+  }
+  auto results = examine(*project, options);
+  if (!results) return results.takeError();
+  report::Sources sources(project->root);
+  Exit status = Exit::Clean;
+  for (const model::FileStatus& file : project->files)
+    if (!file.error.empty()) status = fail(sources.path(file.file) + ": " + file.error);
+  if (options.dump == Dump::Model) llvm::outs() << checks::printModel(project->units, project->analysis);
+  if (options.dump == Dump::Ir)
+    for (const ir::Unit& unit : project->units) llvm::outs() << ir::print(unit);
+  if (options.dump != Dump::None) return status;
+
+  if (options.diff) printFixes(*project, sources);
+  const Applied applied = options.fix ? applyFixes(*project, sources) : Applied{};
+  if (applied.failed) status = Exit::Trouble;
+  if (applied.fixes != 0) {
+    sources = report::Sources(project->root);
+    results = project->analyze();
+    if (!results) return results.takeError();
+  }
+  auto report = sift(*project, std::move(*results), options, sources);
+  if (!report) return report.takeError();
+  report->fixed = applied.fixes;
+  if (showsFixes(options)) attachFixes(*project, report->results.findings, sources);
+  if (afterCheck)
+    if (llvm::Error error =
+            afterCheck({report->results, project->commands, project->units, project->analysis}))
+      status = fail(std::move(error));
+  if (llvm::Error error = writeReport(*report, sources, options)) return error;
+  const auto fails = [](const model::Finding& finding) {
+    return finding.severity != model::Severity::Remark;
+  };
+  return std::max(status,
+                  std::ranges::any_of(report->results.findings, fails) ? Exit::Findings : Exit::Clean);
 }
 
 } // namespace
@@ -36,75 +92,10 @@ Exit runCheck(const CommandLine& line, const CheckOptions& options, AfterCheck a
   if (options.paths.empty() && options.database.empty())
     return fail(
         "no files to check; name files or folders, or a build folder with -p (see 'parcheck --help')");
-  auto analysis = options.analysis();
-  if (!analysis) return fail(analysis.takeError());
-  report::RuleGlobs asked;
-  report::RuleGlobs enabled("*,-perf-*");
-  for (const std::string& list : options.checks) {
-    asked.append(list);
-    enabled.append(list);
-  }
-  if (llvm::Error error = asked.validate()) return fail(std::move(error));
-  for (const std::string_view rule : model::ruleNames())
-    if (enabled.contains(rule)) analysis->rules.emplace(rule);
-
-  auto found =
-      frontend::findCommands({{options.paths.begin(), options.paths.end()}, options.database, line.rest()});
-  if (!found) return fail(found.takeError());
-  if (options.dump == Dump::Commands) {
-    llvm::outs() << frontend::print(*found);
-    return Exit::Clean;
-  }
-  llvm::SmallString<128> root;
-  if (const std::error_code error = llvm::sys::fs::real_path(".", root))
-    return fail("cannot find the working directory: " + error.message());
-  report::Sources sources(root.str().str());
-
-  std::vector<frontend::Command> commands;
-  std::vector<ir::Unit> units;
-  std::vector<model::FileStatus> files;
-  auto loaded = frontend::load(
-      *found, {.jobs = analysis->jobs, .useCache = !options.noCache, .fullParse = options.fullParse});
-  for (auto [command, each] : llvm::zip(*found, loaded)) {
-    files.push_back({command.file, each.error});
-    if (!each.unit) {
-      fail(sources.path(command.file) + ": " + each.error);
-      continue;
-    }
-    commands.push_back(command);
-    units.push_back(std::move(*each.unit));
-  }
-  bool trouble = units.size() != files.size();
-  if (options.dump != Dump::None) {
-    if (options.dump == Dump::Model) llvm::outs() << checks::printModel(units, *analysis);
-    if (options.dump == Dump::Ir)
-      for (const ir::Unit& unit : units) llvm::outs() << ir::print(unit);
-    return trouble ? Exit::Trouble : Exit::Clean;
-  }
-
-  report::Report report{.results = checks::analyze(units, *analysis)};
-  report.results.files = std::move(files);
-  if (afterCheck)
-    if (llvm::Error error = afterCheck({report.results, commands, units, *analysis})) {
-      fail(std::move(error));
-      trouble = true;
-    }
-  if (llvm::Error error = llvm::writeToOutput(options.output, [&](llvm::raw_ostream& out) {
-        if (options.format == Format::Json)
-          report::writeJson(report, sources, out);
-        else
-          report::writeText(report, sources, {options.verdicts, useColour(options)}, out);
-        return llvm::Error::success();
-      }))
-    return fail(std::move(error));
-  if (trouble) return Exit::Trouble;
-  const bool faults = std::ranges::any_of(report.results.findings, [](const auto& finding) {
-    return finding.severity != model::Severity::Remark;
-  });
-  const bool unknown = llvm::is_contained(
-      llvm::map_range(report.results.regions, [](const auto& region) { return region.verdict; }),
-      model::Verdict::Unknown);
-  return faults || (options.strict && unknown) ? Exit::Findings : Exit::Clean;
+  if (options.fix && options.diff)
+    return fail("--fix changes the files and --diff leaves them alone; choose one");
+  llvm::Expected<Exit> status = check(line, options, afterCheck);
+  return status ? *status : fail(status.takeError());
 }
 
 Exit checkCommand(const CommandLine& line) {

@@ -1,5 +1,8 @@
 #include "cli/command_line.h"
 
+#include "report/sources.h"
+
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
 
 #include <algorithm>
@@ -30,7 +33,11 @@ bool CommandLine::parse(llvm::StringRef overview) const {
 Exit fail(llvm::Error error) { return fail(llvm::toString(std::move(error))); }
 
 Exit fail(const llvm::Twine& message) {
-  llvm::errs() << "parcheck: error: " << message << '\n';
+  // Messages quote users' files, and may have several lines.
+  const std::string text = message.str();
+  llvm::errs() << "parcheck: error: ";
+  for (const llvm::StringRef line : llvm::split(llvm::StringRef(text).rtrim(), '\n'))
+    llvm::errs() << report::printable(line) + "\n";
   return Exit::Trouble;
 }
 

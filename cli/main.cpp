@@ -1,6 +1,7 @@
 // Chooses the subcommand.
 #include "cli/check.h"
 #include "cli/command_line.h"
+#include "cli/explain.h"
 
 #include <array>
 
@@ -15,6 +16,7 @@ struct Subcommand {
 
 constexpr std::array subcommands{
     Subcommand{"check", cli::checkCommand},
+    Subcommand{"explain", cli::explainCommand},
 };
 
 cli::Exit run(llvm::ArrayRef<const char*> words) {

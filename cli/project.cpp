@@ -1,0 +1,135 @@
+#include "cli/project.h"
+
+#include "model/rules.h"
+#include "report/triage.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
+
+namespace parcheck::cli {
+
+llvm::Expected<Project> Project::open(const CommandLine& line, const CheckOptions& options) {
+  auto settings = options.settings();
+  if (!settings) return settings.takeError();
+  auto analysis = options.analysis();
+  if (!analysis) return analysis.takeError();
+  auto shard = options.chosenShard();
+  if (!shard) return shard.takeError();
+  llvm::SmallString<128> root;
+  if (const std::error_code error = llvm::sys::fs::real_path(options.root, root))
+    return llvm::createFileError(options.root, error);
+
+  Project project(std::move(*settings));
+  project.root = root.str();
+  project.analysis = std::move(*analysis);
+  project.loading_ = {
+      .jobs = options.jobCount(), .useCache = !options.noCache, .fullParse = options.fullParse};
+  frontend::Inputs inputs{{options.paths.begin(), options.paths.end()}, options.database, line.rest()};
+  llvm::append_range(inputs.flags, options.extraFlags);
+  auto found = frontend::findCommands(inputs);
+  if (!found) return found.takeError();
+  if (llvm::Error error = project.choose(std::move(*found), *shard)) return error;
+  return project;
+}
+
+llvm::Error Project::choose(std::vector<frontend::Command> found, Shard shard) {
+  std::set<unsigned> architectures;
+  unsigned position = 0;
+  for (frontend::Command& command : found) {
+    auto own = settings.find(command.file);
+    if (!own) return own.takeError();
+    if (own->excluded(command.file)) {
+      ++excluded_;
+      continue;
+    }
+    frontend::addFlags(command, own->flags, own->folder);
+    if (command.language == frontend::Language::Cuda) architectures.insert(command.gpuArch);
+    if (position++ % shard.count != shard.number - 1) continue;
+    if (commands.empty()) analysis = analysisFor(own->checks);
+    commands.push_back(std::move(command));
+  }
+  if (analysis.gpuArch == 0 && architectures.size() == 1) analysis.gpuArch = *architectures.begin();
+  return llvm::Error::success();
+}
+
+void Project::load(const Progress& progress) {
+  const report::Sources sources(root);
+  frontend::LoadOptions options = loading_;
+  options.progress = [&](std::size_t finished, const frontend::Command& command) {
+    progress.show(finished, sources.path(command.file));
+  };
+  const std::vector<frontend::Command> all = std::exchange(commands, {});
+  for (auto [command, loaded] : llvm::zip(all, frontend::load(all, options))) {
+    files.push_back({command.file, loaded.error});
+    if (!loaded.unit) continue;
+    commands.push_back(command);
+    units.push_back(std::move(*loaded.unit));
+  }
+}
+
+std::optional<std::vector<ir::Unit>> Project::unitsWith(const report::Texts& replacements) const {
+  std::vector<ir::Unit> patched = units;
+  std::vector<frontend::Command> stale;
+  std::vector<ir::Unit*> places;
+  for (auto [command, unit] : llvm::zip(commands, patched))
+    if (llvm::any_of(unit.files, [&](const std::string& file) { return replacements.contains(file); })) {
+      stale.push_back(command);
+      places.push_back(&unit);
+    }
+  frontend::LoadOptions options = loading_;
+  options.replacements = replacements;
+  for (auto [place, loaded] : llvm::zip(places, frontend::load(stale, options))) {
+    if (!loaded.unit) return std::nullopt;
+    *place = std::move(*loaded.unit);
+  }
+  return patched;
+}
+
+checks::Options Project::analysisFor(const report::RuleGlobs& rules) const {
+  checks::Options options = analysis;
+  options.rules.clear();
+  for (const std::string_view rule : model::ruleNames())
+    if (rules.contains(rule)) options.rules.emplace(rule);
+  return options;
+}
+
+llvm::Expected<model::Results> Project::analyze() {
+  // Nearly always there is one set of rules, and so one analysis.
+  std::map<decltype(analysis.rules), model::Results> byRules;
+  const model::Results& first = byRules[analysis.rules] = checks::analyze(units, analysis);
+  std::set<std::string> seen;
+  for (const model::Finding& finding : first.findings) seen.insert(finding.location.file);
+  for (const model::RegionVerdict& region : first.regions) seen.insert(region.location.file);
+  seen.merge(ownFiles());
+
+  model::Results all;
+  for (const std::string& file : seen) {
+    auto own = settings.find(file);
+    if (!own) return own.takeError();
+    const checks::Options options = analysisFor(own->checks);
+    const auto [results, fresh] = byRules.try_emplace(options.rules);
+    if (fresh) results->second = checks::analyze(units, options);
+    const auto inFile = [&](const auto& each) { return each.location.file == file; };
+    llvm::append_range(all.findings, llvm::make_filter_range(results->second.findings, inFile));
+    llvm::append_range(all.regions, llvm::make_filter_range(results->second.regions, inFile));
+  }
+  return all;
+}
+
+std::set<std::string> Project::ownFiles() const {
+  const report::Sources sources(root);
+  std::set<std::string> own;
+  for (const auto& [command, unit] : llvm::zip(commands, units))
+    for (const std::string& file : unit.files)
+      if (file == command.file || sources.path(file) != file) own.insert(file);
+  return own;
+}
+
+llvm::Expected<report::Report> Project::triage(model::Results results, report::Sources& sources) {
+  results.files = files;
+  auto report = report::triage(std::move(results), ownFiles(), settings, sources);
+  if (report) report->excludedFiles = excluded_;
+  return report;
+}
+
+} // namespace parcheck::cli

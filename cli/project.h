@@ -1,0 +1,48 @@
+// The files of one run: chosen, loaded and analysed, as they are or with patched text.
+#pragma once
+
+#include "checks/analyze.h"
+#include "cli/check_options.h"
+#include "cli/command_line.h"
+#include "cli/progress.h"
+#include "frontend/load.h"
+#include "report/report.h"
+#include "report/settings.h"
+
+namespace parcheck::cli {
+
+class Project {
+public:
+  /// Chooses the files and their flags.
+  static llvm::Expected<Project> open(const CommandLine& line, const CheckOptions& options);
+
+  /// Afterwards `commands` are those of the files that could be loaded, and `files` tells of all.
+  void load(const Progress& progress);
+  /// Parses again the files that include a replaced one. Gives nothing if one fails.
+  [[nodiscard]] std::optional<std::vector<ir::Unit>> unitsWith(const report::Texts& replacements) const;
+
+  /// Each file's findings and verdicts are those under the rules of its own settings.
+  llvm::Expected<model::Results> analyze();
+  /// Applies the settings and NOLINT comments.
+  llvm::Expected<report::Report> triage(model::Results results, report::Sources& sources);
+  [[nodiscard]] checks::Options analysisFor(const report::RuleGlobs& rules) const;
+
+  std::string root; ///< Paths in reports start here.
+  report::SettingsFinder settings;
+  std::vector<frontend::Command> commands;
+  std::vector<ir::Unit> units;
+  std::vector<model::FileStatus> files;
+  checks::Options analysis; ///< With the rules of the first file.
+
+private:
+  explicit Project(report::Settings commandLine) : settings(std::move(commandLine)) {}
+
+  llvm::Error choose(std::vector<frontend::Command> found, Shard shard);
+  /// The loaded files, and their headers under the root.
+  [[nodiscard]] std::set<std::string> ownFiles() const;
+
+  frontend::LoadOptions loading_;
+  unsigned excluded_ = 0;
+};
+
+} // namespace parcheck::cli
