@@ -5,6 +5,7 @@
 #include "frontend/scan.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
@@ -41,8 +42,7 @@ void addCuda(std::vector<std::string>& out, const Command& command, const Dialec
   out.insert(out.end(), {"-xcuda", "--cuda-device-only", "--offload-arch=sm_80", "-nocudainc", "-nocudalib",
                          "--cuda-path=" + headers, "-fgpu-rdc", "-Xclang", "-target-sdk-version=12.9",
                          "-U__CUDA_ARCH__", "-D__CUDA_ARCH__=" + std::to_string(arch * 10)});
-  out.push_back("--include=" + headers +
-                (dialect.toolkit.empty() ? "/cuda/cuda_runtime.h" : "/nvcc/prelude.h"));
+  out.push_back("--include=" + headers + (dialect.toolkitRuntime ? "/nvcc/toolkit.h" : "/nvcc/built_in.h"));
   if (dialect.markedShared) out.push_back("--include=" + headers + "/nvcc/marked_shared.h");
 }
 
@@ -51,6 +51,9 @@ void addCuda(std::vector<std::string>& out, const Command& command, const Dialec
 std::string findToolkit(const Command& command) {
   for (const std::string& flag : command.flags)
     if (const StringRef folder = toolkitIn(flag); !folder.empty()) return folder.str();
+  const std::string searched = llvm::sys::Process::GetEnv("CPATH").value_or("");
+  for (const StringRef folder : llvm::split(searched, ':'))
+    if (path::is_absolute(folder) && isToolkit(folder)) return folder.str();
   // A variable that is set decides, even where it names no toolkit.
   const auto includeOf = [](StringRef root) {
     return isToolkit(root + "/include") ? root.str() + "/include" : "";
@@ -88,12 +91,11 @@ std::vector<Dialect> nextDialects(const Command& command, StringRef text, const 
     break;
   case Obstacle::SourceWithKernels: vary().language = Language::Cuda; break;
   case Obstacle::Source:
+  case Obstacle::HiddenHeader:
   case Obstacle::MissingHeader: break;
   }
-  // Plain C and C++ use the toolkit's libraries too, but only a file that says so can need them.
-  if (failed.language == Language::Cuda || obstacle == Obstacle::MissingHeader ||
-      text.contains_insensitive("cuda"))
-    vary().toolkit = findToolkit(command);
+  // Plain C and C++ call the runtime too, and may do so in a header.
+  if (!findToolkit(command).empty()) vary().toolkitRuntime = true;
   const StringRef extension = path::extension(command.file);
   if (failed.language == Language::Cuda && extension != ".cu" && extension != ".cuh")
     vary().language = Language::Cxx;
@@ -126,16 +128,13 @@ std::vector<std::string> clangArguments(const Command& command, const Dialect& d
     const bool isForCxx = flag.starts_with("-std=") && StringRef(flag).contains("++");
     if ((isMachineFlag && !dialect.machineFlags) || (isForCxx && dialect.language == Language::C)) continue;
     // The toolkit is a library however the command names it, and the built-in headers go before it.
-    if (const StringRef folder = toolkitIn(flag); !folder.empty())
-      out.push_back("-idirafter" + folder.str());
-    else
-      out.push_back(flag);
+    if (toolkitIn(flag).empty()) out.push_back(flag);
   }
-  // The toolkit goes last, since Debian's is /usr/include itself.
-  if (dialect.toolkit.empty())
-    out.push_back("-isystem" + headers + "/cuda");
-  else
-    out.insert(out.end(), {"-idirafter" + dialect.toolkit, "-idirafter" + dialect.toolkit + "/cccl"});
+  if (!dialect.toolkitRuntime) out.push_back("-isystem" + headers + "/cuda");
+  const std::string toolkit = findToolkit(command);
+  // Debian's toolkit is /usr/include itself, which must stay behind the C++ library.
+  for (const std::string& folder : {toolkit, toolkit + "/cccl"})
+    if (!toolkit.empty() && folder != "/usr/include") out.push_back("-isystem" + folder);
   out.insert(out.end(), {"-isystem" + headers + "/mpi", "-idirafter" + headers + "/openacc"});
   return out;
 }

@@ -22,7 +22,7 @@ struct Dialect {
   };
 
   Language language = Language::Cxx;
-  std::string toolkit; ///< The CUDA Toolkit's include folder; empty for the built-in headers.
+  bool toolkitRuntime = false; ///< Whether CUDA's runtime API comes from the toolkit or the built-in headers.
   unsigned openMp = 52;
   OpenAcc openAcc = OpenAcc::Unseen;
   bool newerStandard = false; ///< C++20 or C23, where the command names none.
@@ -41,10 +41,12 @@ enum class Obstacle : std::uint8_t {
   MissingHeader,
   Directive,
   SharedConstructor,
-  // The rest are discoveries, not errors.
+  HiddenHeader, ///< The file could tell the shared headers from its own.
+                // The rest are discoveries, not errors.
   Cuda,
   OpenAcc,
   LibraryBodies,
+
 };
 
 /// The include folder of the toolkit that the flags or the environment lead to; empty where there is none.

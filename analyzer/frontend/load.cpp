@@ -24,6 +24,11 @@ public:
 
   std::vector<Loaded> run() && {
     for (std::size_t i = 0; i < commands.size(); ++i) triage(i);
+    std::vector<const Command*> toParse;
+    for (const Task& task : pending) toParse.push_back(&commands[task.index]);
+    if (!options.fullParse)
+      for (auto [task, shared] : llvm::zip(pending, shareHeaders(toParse, options.jobs)))
+        task.shared = std::move(shared);
     runInWorkers(
         pending.size(), options.jobs, Limits{}, [&](std::size_t task) { return work(pending[task]); },
         [&](std::size_t task, llvm::Expected<std::string> output) {
@@ -37,11 +42,12 @@ private:
   struct Task {
     std::size_t index;
     bool wasEdited; ///< The cache has the file as it used to be.
+    std::shared_ptr<const SharedHeaders> shared;
   };
 
   static std::vector<std::string> keyOf(const Command& command) {
     std::vector<std::string> key = clangArguments(command, {.language = command.language});
-    key.insert(key.end(), {"unit", command.file, findToolkit(command)});
+    key.insert(key.end(), {"unit", command.file});
     return key;
   }
 
@@ -62,7 +68,9 @@ private:
     const auto observer = llvm::makeIntrusiveRefCnt<Observer>();
     const bool expectEdits = task.wasEdited || commands.size() == 1;
     llvm::Expected<std::string> unit = readUnit(
-        command, {cache ? &*cache : nullptr, expectEdits, options.fullParse, options.replacements}, observer);
+        command,
+        {cache ? &*cache : nullptr, expectEdits, options.fullParse, task.shared.get(), options.replacements},
+        observer);
     if (!unit) return errorMark + llvm::toString(unit.takeError());
     if (const auto notes = cachesUnits() ? observer->notes() : std::nullopt)
       cache->write(keyOf(command), *unit, *notes);

@@ -2,7 +2,9 @@
 
 #include "frontend/marked_shared.h"
 #include "frontend/scan.h"
+#include "frontend/shared_headers.h"
 #include "frontend/skipped_bodies.h"
+#include "frontend/visibility.h"
 #include "lower/lower.h"
 
 #include <clang/Basic/DiagnosticLex.h>
@@ -37,7 +39,7 @@ bool isInPragma(const SourceManager& sources, SourceLocation location) {
 /// Keeps the first thing that stops a parse.
 class FirstFailure : public DiagnosticConsumer {
 public:
-  FirstFailure() : out(details), printer(out, options) {
+  explicit FirstFailure(const Dialect& dialect) : dialect(dialect), out(details), printer(out, options) {
     options.ShowLocation = options.ShowLine = options.ShowColumn = options.ShowCarets = options.ShowLevel =
         true;
     options.TemplateBacktraceLimit = options.MacroBacktraceLimit = 4;
@@ -49,12 +51,15 @@ public:
   void EndSourceFile() override { printer.EndSourceFile(); }
 
   void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& diagnostic) override {
-    DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
-    if (level >= DiagnosticsEngine::Error && getNumErrors() == 1) {
-      if (!failure) failure = describe(diagnostic);
-      printer.HandleDiagnostic(DiagnosticsEngine::Error, diagnostic);
-    } else if (level == DiagnosticsEngine::Note && getNumErrors() == 1 && ++notes <= maxNotes) {
+    if (level == DiagnosticsEngine::Note && notesWanted > 0) {
+      --notesWanted;
       printer.HandleDiagnostic(level, diagnostic);
+    } else if (level >= DiagnosticsEngine::Error) {
+      notesWanted = 0;
+      if (failure || isExcused(diagnostic)) return;
+      failure = describe(diagnostic);
+      notesWanted = maxNotes;
+      printer.HandleDiagnostic(DiagnosticsEngine::Error, diagnostic);
     }
   }
 
@@ -70,6 +75,13 @@ public:
 
 private:
   static constexpr unsigned maxNotes = 4;
+
+  /// Clang takes a marked `extern` array for the host's, and says so, but still builds the reference to it.
+  bool isExcused(const Diagnostic& diagnostic) const {
+    constexpr int variable = 1;
+    return dialect.markedShared && diagnostic.getID() == diag::err_ref_bad_target &&
+           diagnostic.getRawArg(1) == variable;
+  }
 
   static Failure describe(const Diagnostic& diagnostic) {
     llvm::SmallString<128> text;
@@ -95,12 +107,13 @@ private:
     return result;
   }
 
+  const Dialect& dialect;
   DiagnosticOptions options;
   std::string details;
   llvm::raw_string_ostream out;
   TextDiagnosticPrinter printer;
   std::optional<Failure> failure;
-  unsigned notes = 0;
+  unsigned notesWanted = 0;
 };
 
 /// Notices parallel code that the dialect would pass over in silence.
@@ -179,23 +192,53 @@ public:
   using Action::Action;
 
 private:
+  bool BeginSourceFileAction(CompilerInstance& compiler) override {
+    if (input.shared != nullptr) {
+      auto callbacks = std::make_unique<Visibility>(compiler.getSourceManager(), *input.shared);
+      visibility = callbacks.get();
+      compiler.getPreprocessor().addPPCallbacks(std::move(callbacks));
+    }
+    return Action::BeginSourceFileAction(compiler);
+  }
+
   void EndSourceFileAction() override {
     if (failure.failed()) return;
     CompilerInstance& compiler = getCompilerInstance();
+    scopeToUser(compiler.getASTContext());
+    if (visibility != nullptr && !visibility->holds(compiler.getASTContext()))
+      return failure.stop(Obstacle::HiddenHeader);
     if (input.dialect.markedShared) shareMarkedVariables(compiler.getASTContext());
     output = ir::serialize(lower::lowerUnit(compiler.getASTContext()));
     compiler.getFrontendOpts().DisableFree = true;
   }
+
+  /// Leaves the library out of the traversal scope. Only a chain can hold the user's declarations, so nothing
+  /// else that is precompiled is loaded to find them.
+  void scopeToUser(ASTContext& context) const {
+    const TranslationUnitDecl* unit = context.getTranslationUnitDecl();
+    std::vector<Decl*> scope;
+    llvm::copy_if(input.chain.empty() ? unit->noload_decls() : unit->decls(), std::back_inserter(scope),
+                  [&](const Decl* decl) {
+                    return decl->getLocation().isValid() &&
+                           !context.getSourceManager().isInSystemHeader(decl->getLocation());
+                  });
+    context.setTraversalScope(scope);
+  }
+
+  Visibility* visibility = nullptr;
 };
 
 class PrecompileAction : public Action {
 public:
-  using Action::Action;
+  PrecompileAction(const ParseInput& input, FirstFailure& failure, HeaderFacts* facts)
+      : Action(input, failure), facts(facts) {}
 
 private:
   TranslationUnitKind getTranslationUnitKind() override { return TU_Prefix; }
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef file) override {
+    if (facts != nullptr)
+      compiler.getPreprocessor().addPPCallbacks(recordIncludes(compiler.getSourceManager(), *facts));
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
     consumers.push_back(Action::CreateASTConsumer(compiler, file));
     consumers.push_back(std::make_unique<PCHGenerator>(
@@ -207,15 +250,25 @@ private:
 
   void EndSourceFileAction() override {
     if (buffer->IsComplete) output.assign(buffer->Data.data(), buffer->Data.size());
+    if (facts != nullptr)
+      for (const auto& entry : getCompilerInstance().getPreprocessor().getIdentifierTable())
+        facts->identifiers.push_back(entry.getKey().str());
   }
 
+  HeaderFacts* facts;
   std::shared_ptr<PCHBuffer> buffer = std::make_shared<PCHBuffer>();
 };
 
-IntrusiveRefCntPtr<llvm::vfs::FileSystem> withChain(const ParseInput& input) {
-  if (input.chain.empty()) return input.disk;
+std::vector<Precompiled> headersOf(const ParseInput& input) {
+  return input.shared == nullptr
+             ? input.chain
+             : std::vector<Precompiled>{{"/parcheck-cache/shared.pch", input.shared->bytes}};
+}
+
+IntrusiveRefCntPtr<llvm::vfs::FileSystem> withHeaders(const ParseInput& input) {
+  if (headersOf(input).empty()) return input.disk;
   auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  for (const Precompiled& header : input.chain)
+  for (const Precompiled& header : headersOf(input))
     memory->addFile(header.name, 0, llvm::MemoryBuffer::getMemBuffer(header.bytes, header.name, false));
   auto overlay = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(input.disk);
   overlay->pushOverlay(memory);
@@ -232,26 +285,27 @@ void configure(CompilerInvocation& invocation, const ParseInput& input) {
   invocation.getFrontendOpts().SkipFunctionBodies = !input.dialect.libraryBodies;
   invocation.getFrontendOpts().DisableFree = false;
   invocation.getDiagnosticOpts().ShowCarets = false; // Or Clang prints its count of errors.
-  invocation.getDiagnosticOpts().Warnings.emplace_back("fatal-errors");
+
   invocation.getDependencyOutputOpts() = {};
 
   PreprocessorOptions& preprocessor = invocation.getPreprocessorOpts();
   preprocessor.SourceDateEpoch = 0; // __DATE__ and __TIME__ would make two parses differ.
   for (const auto& [path, text] : input.texts)
     preprocessor.addRemappedFile(path, llvm::MemoryBuffer::getMemBuffer(text, path).release());
-  if (input.chain.empty()) return;
-  // The cache has checked contents, where Clang would check times. The chain holds the macros and forced
-  // includes.
-  preprocessor.ImplicitPCHInclude = input.chain.back().name;
+  if (headersOf(input).empty()) return;
+  // The cache has checked contents, where Clang would check times.
+  preprocessor.ImplicitPCHInclude = headersOf(input).back().name;
   preprocessor.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
   preprocessor.UsePredefines = false;
+  // A chain holds the command's macros and forced includes already.
+  if (input.chain.empty()) return;
   preprocessor.Macros.clear();
   preprocessor.Includes.clear();
   preprocessor.MacroIncludes.clear();
 }
 
-template <class ActionType> Parsed run(const ParseInput& input) {
-  FirstFailure failure;
+template <class ActionType, class... Extra> Parsed run(const ParseInput& input, Extra... extra) {
+  FirstFailure failure(input.dialect);
   // The driver looks for GCC's headers from where it believes that it is.
   std::vector<const char*> words{"/usr/bin/clang"};
   for (const std::string& argument : input.arguments) words.push_back(argument.c_str());
@@ -266,9 +320,9 @@ template <class ActionType> Parsed run(const ParseInput& input) {
   configure(*invocation, input);
 
   auto compiler = std::make_unique<CompilerInstance>(std::move(invocation));
-  compiler->setVirtualFileSystem(withChain(input));
+  compiler->setVirtualFileSystem(withHeaders(input));
   compiler->createDiagnostics(&failure, /*ShouldOwnClient=*/false);
-  ActionType action(input, failure);
+  ActionType action(input, failure, extra...);
   compiler->ExecuteAction(action);
   if (failure.failed() || action.output.empty()) return failure.take();
   if (compiler->getFrontendOpts().DisableFree) llvm::BuryPointer(std::move(compiler));
@@ -279,6 +333,6 @@ template <class ActionType> Parsed run(const ParseInput& input) {
 
 Parsed parse(const ParseInput& input) { return run<LowerAction>(input); }
 
-Parsed precompile(const ParseInput& input) { return run<PrecompileAction>(input); }
+Parsed precompile(const ParseInput& input, HeaderFacts* facts) { return run<PrecompileAction>(input, facts); }
 
 } // namespace parcheck::frontend

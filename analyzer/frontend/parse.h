@@ -17,6 +17,8 @@ class FileSystem;
 
 namespace parcheck::frontend {
 
+struct SharedHeaders;
+
 struct Precompiled {
   std::string name; ///< The path at which a header built on top of this one expects it.
   llvm::StringRef bytes;
@@ -28,8 +30,9 @@ struct ParseInput {
   std::string file;
   std::map<std::string, llvm::StringRef> texts; ///< In place of the disk's. It has `file`.
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk;
-  std::vector<Precompiled> chain; ///< Each built on the one before it.
-  unsigned skippedBytes = 0;      ///< The start of the file, which the chain stands for.
+  std::vector<Precompiled> chain;        ///< Each built on the one before it.
+  unsigned skippedBytes = 0;             ///< The start of the file, which the chain stands for.
+  const SharedHeaders* shared = nullptr; ///< In place of a chain.
 };
 
 struct Failure {
@@ -39,11 +42,17 @@ struct Failure {
   std::vector<unsigned> position;
 };
 
+/// What Visibility needs to know of shared headers.
+struct HeaderFacts {
+  std::vector<std::pair<std::string, std::string>> includes; ///< The includer, and what it includes.
+  std::vector<std::string> identifiers;
+};
+
 /// Serialized bytes, or why there are none.
 using Parsed = std::variant<std::string, Failure>;
 
 /// Gives a serialized `ir::Unit`. It does not free the AST of a good parse, so it belongs in a worker.
 Parsed parse(const ParseInput& input);
-Parsed precompile(const ParseInput& input);
+Parsed precompile(const ParseInput& input, HeaderFacts* facts = nullptr);
 
 } // namespace parcheck::frontend

@@ -79,7 +79,7 @@ public:
     if (options.fullParse) {
       dialects.front().libraryBodies = true;
       dialects.insert(dialects.begin(), dialects.front());
-      dialects.front().toolkit = findToolkit(command);
+      dialects.front().toolkitRuntime = !findToolkit(command).empty();
     }
     Failure furthest{Obstacle::Cuda, "it is neither C++ nor CUDA that Clang can read"};
     for (std::size_t i = 0; i < dialects.size() && i < maxDialects; ++i) {
@@ -101,7 +101,19 @@ private:
     ParseInput input{
         clangArguments(command, dialect), dialect, command.file, {{command.file, text}}, observer};
     input.texts.insert(options.replacements.begin(), options.replacements.end());
-    if (!precompiled) return parse(input);
+    if (precompiled && options.shared != nullptr && options.shared->dialect == dialect) {
+      input.shared = options.shared;
+      observer->adopt(options.shared->notes);
+      // Any other error may be a clash with a header that the file does not include.
+      Parsed parsed = parse(input);
+      const auto* failure = std::get_if<Failure>(&parsed);
+      if (failure == nullptr || failure->obstacle == Obstacle::MissingHeader ||
+          isDiscovery(failure->obstacle))
+        return parsed;
+      input.shared = nullptr;
+    }
+    // C's headers parse in less time than it takes to find a precompiled one unchanged.
+    if (!precompiled || options.cache == nullptr || dialect.language == Language::C) return parse(input);
 
     Chain chain(*options.cache, input, *observer);
     const std::string shared = resourceFolder() + "/preamble.h";
@@ -145,9 +157,9 @@ llvm::Expected<std::string> readUnit(const Command& command, const ReadOptions& 
   Reader reader(command, options, observer,
                 isReplaced ? StringRef(replacement->second) : (*file)->getBuffer());
 
-  // C's headers parse in less time than it takes to check a precompiled one.
   const bool replacesHeaders = options.replacements.size() > static_cast<std::size_t>(isReplaced);
-  if (options.cache != nullptr && command.language != Language::C && !replacesHeaders)
+  if ((options.shared != nullptr || (options.cache != nullptr && command.language != Language::C)) &&
+      !replacesHeaders)
     if (Parsed parsed = reader.search(/*precompiled=*/true); std::holds_alternative<std::string>(parsed))
       return std::get<std::string>(std::move(parsed));
   // Every error comes from a plain parse, so it is the same with any cache.

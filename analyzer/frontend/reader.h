@@ -4,6 +4,7 @@
 #include "frontend/cache.h"
 #include "frontend/command.h"
 #include "frontend/observe.h"
+#include "frontend/shared_headers.h"
 
 #include <llvm/Support/Error.h>
 
@@ -17,6 +18,7 @@ struct ReadOptions {
   /// Whether to precompile the file's own preamble, which costs more now than it saves and pays on an edit.
   bool expectEdits = false;
   bool fullParse = false;
+  const SharedHeaders* shared = nullptr;
   const std::map<std::string, std::string>& replacements;
 };
 

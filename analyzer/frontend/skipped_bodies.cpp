@@ -21,6 +21,8 @@ bool isUsers(const Decl& decl) {
 /// would have ended.
 class Search {
 public:
+  explicit Search(bool forwardsArguments) : forwardsArguments(forwardsArguments) {}
+
   bool throughArguments(llvm::ArrayRef<TemplateArgument> arguments) {
     return llvm::any_of(arguments, [&](const TemplateArgument& argument) {
       if (argument.getKind() == TemplateArgument::Pack) return throughArguments(argument.pack_elements());
@@ -45,9 +47,14 @@ private:
     return throughRecord(inner->getAsCXXRecordDecl());
   }
 
-  /// A library knows none of the user's names: it calls constructors, destructors and operators.
+  /// A library knows none of the user's names: it calls operators and special members, and other constructors
+  /// only with arguments that it forwards, as `make_unique` does.
   bool throughMember(const Decl& member) {
     const FunctionDecl* function = member.getAsFunction();
+    const auto* constructor = dyn_cast_if_present<CXXConstructorDecl>(function);
+    if (constructor != nullptr && !forwardsArguments && !constructor->isDefaultConstructor() &&
+        !constructor->isCopyOrMoveConstructor())
+      return false;
     if (function == nullptr || function->getDeclName().isIdentifier()) return false;
     const bool awaitsInstantiation = isa<FunctionTemplateDecl>(member) || !function->isDefined();
     return awaitsInstantiation && throughFunction(&member);
@@ -76,16 +83,21 @@ private:
     return llvm::any_of(code->children(), [&](const Stmt* child) { return throughCode(child); });
   }
 
+  bool forwardsArguments;
   llvm::DenseSet<const Decl*> seen;
 };
 
 } // namespace
 
 bool mayHideParallelCode(llvm::ArrayRef<const FunctionDecl*> instantiations) {
-  Search search;
+  Search plain(false);
+  Search forwarding(true);
   return llvm::any_of(instantiations, [&](const FunctionDecl* function) {
     const FunctionDecl* pattern = function->getTemplateInstantiationPattern();
     if (pattern == nullptr || !pattern->hasSkippedBody()) return false;
+    const bool isVariadic =
+        llvm::any_of(pattern->parameters(), [](const ParmVarDecl* p) { return p->isParameterPack(); });
+    Search& search = isVariadic ? forwarding : plain;
     const TemplateArgumentList* arguments = function->getTemplateSpecializationArgs();
     return (arguments != nullptr && search.throughArguments(arguments->asArray())) ||
            search.throughRecord(dyn_cast<CXXRecordDecl>(function->getDeclContext()));

@@ -8,6 +8,10 @@ extern "C" {
 __host__ __device__ cudaError_t cudaConfigureCall(dim3 grid, dim3 block, size_t shared = 0, cudaStream_t = 0);
 __host__ __device__ unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared = 0,
                                                          cudaStream_t = 0);
+// And into these where the launch may be made on the device, as in a lambda.
+__host__ __device__ void* cudaGetParameterBuffer(size_t alignment, size_t size);
+__host__ __device__ cudaError_t cudaLaunchDevice(void* kernel, void* parameters, dim3 grid, dim3 block,
+                                                 unsigned shared, cudaStream_t);
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** args, size_t shared,
                              cudaStream_t);
 cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** args, size_t shared,
