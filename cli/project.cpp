@@ -1,5 +1,6 @@
 #include "cli/project.h"
 
+#include "cli/cached_analysis.h"
 #include "model/rules.h"
 #include "report/triage.h"
 
@@ -94,9 +95,12 @@ checks::Options Project::analysisFor(const report::RuleGlobs& rules) const {
 }
 
 llvm::Expected<model::Results> Project::analyze() {
+  const auto run = [&](const checks::Options& options) {
+    return loading_.useCache ? analyzeCached(units, options) : checks::analyze(units, options);
+  };
   // Nearly always there is one set of rules, and so one analysis.
   std::map<decltype(analysis.rules), model::Results> byRules;
-  const model::Results& first = byRules[analysis.rules] = checks::analyze(units, analysis);
+  const model::Results& first = byRules[analysis.rules] = run(analysis);
   std::set<std::string> seen;
   for (const model::Finding& finding : first.findings) seen.insert(finding.location.file);
   for (const model::RegionVerdict& region : first.regions) seen.insert(region.location.file);
@@ -108,7 +112,7 @@ llvm::Expected<model::Results> Project::analyze() {
     if (!own) return own.takeError();
     const checks::Options options = analysisFor(own->checks);
     const auto [results, fresh] = byRules.try_emplace(options.rules);
-    if (fresh) results->second = checks::analyze(units, options);
+    if (fresh) results->second = run(options);
     const auto inFile = [&](const auto& each) { return each.location.file == file; };
     llvm::append_range(all.findings, llvm::make_filter_range(results->second.findings, inFile));
     llvm::append_range(all.regions, llvm::make_filter_range(results->second.regions, inFile));

@@ -134,7 +134,7 @@ private:
     std::string path = value.str();
     if (syntax == Syntax::Msvc) llvm::replace(path, '\\', '/');
     const auto keepJoined = [&](StringRef prefix, StringRef text) {
-      if (!value.empty()) flags.kept.push_back((prefix + text).str());
+      if (!value.empty() && !text.starts_with("=")) flags.kept.push_back((prefix + text).str());
     };
     const auto keepFolder = [&](StringRef prefix) { keepJoined(prefix, absolutePath(path, directory)); };
     // A forced include that is not in the directory is looked for on the include path.

@@ -86,7 +86,7 @@ private:
   static Loaded decode(StringRef bytes) {
     std::optional<ir::Unit> unit = ir::deserialize(bytes);
     if (!unit) return {.error = "the parser's output is damaged"};
-    return {.unit = std::move(unit), .digest = digest(bytes)};
+    return {.unit = std::move(unit)};
   }
 
   void finish(std::size_t index, Loaded loaded) {

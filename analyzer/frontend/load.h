@@ -27,8 +27,7 @@ struct LoadOptions {
 
 struct Loaded {
   std::optional<ir::Unit> unit;
-  std::string error;  ///< Why there is no unit: the cause, then any lines of Clang's diagnostics.
-  std::string digest; ///< Equal for equal units.
+  std::string error; ///< Why there is no unit: the cause, then any lines of Clang's diagnostics.
 };
 
 /// Gives one result for each command, in their order. It forks, so call it while no other thread runs.

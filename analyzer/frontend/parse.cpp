@@ -250,9 +250,11 @@ private:
 
   void EndSourceFileAction() override {
     if (buffer->IsComplete) output.assign(buffer->Data.data(), buffer->Data.size());
-    if (facts != nullptr)
-      for (const auto& entry : getCompilerInstance().getPreprocessor().getIdentifierTable())
-        facts->identifiers.push_back(entry.getKey().str());
+    if (facts == nullptr) return;
+    for (const auto& [name, identifier] : getCompilerInstance().getPreprocessor().getIdentifierTable())
+      if (configuresLibrary(name) || identifier->hadMacroDefinition() ||
+          identifier->getFETokenInfo() != nullptr)
+        facts->identifiers.push_back(name.str());
   }
 
   HeaderFacts* facts;

@@ -44,7 +44,7 @@ struct Failure {
 
 /// What Visibility needs to know of shared headers.
 struct HeaderFacts {
-  std::vector<std::pair<std::string, std::string>> includes; ///< The includer, and what it includes.
+  std::vector<std::pair<std::string, std::string>> includes; ///< Who includes what; "" is the command.
   std::vector<std::string> identifiers;
 };
 

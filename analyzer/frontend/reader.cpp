@@ -5,6 +5,7 @@
 #include "frontend/resources.h"
 #include "frontend/scan.h"
 
+#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/Path.h>
 
 #include <deque>
@@ -152,6 +153,8 @@ llvm::Expected<std::string> readUnit(const Command& command, const ReadOptions& 
                                      const llvm::IntrusiveRefCntPtr<Observer>& observer) {
   const auto file = observer->getBufferForFile(command.file);
   if (!file) return llvm::errorCodeToError(file.getError());
+  if (const StringRef bytes = (*file)->getBuffer(); llvm::hasUTF16ByteOrderMark({bytes.data(), bytes.size()}))
+    return llvm::createStringError("it is saved as UTF-16; save it as UTF-8");
   const auto replacement = options.replacements.find(command.file);
   const bool isReplaced = replacement != options.replacements.end();
   Reader reader(command, options, observer,

@@ -20,7 +20,7 @@ struct SharedHeaders {
   std::string bytes;                                  ///< The precompiled header.
   std::string notes;                                  ///< What it depends on; see Observer.
   llvm::StringMap<std::vector<std::string>> includes; ///< What each header includes directly.
-  llvm::StringSet<> identifiers;                      ///< All that the headers mention.
+  llvm::StringSet<> identifiers; ///< What they declare or define, and what may configure them.
 };
 
 /// Gives each command its headers, or null where too few files would share them.

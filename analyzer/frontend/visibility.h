@@ -23,7 +23,9 @@ std::unique_ptr<clang::PPCallbacks> recordIncludes(const clang::SourceManager& s
 class Visibility : public clang::PPCallbacks {
 public:
   Visibility(const clang::SourceManager& sources, const SharedHeaders& headers)
-      : sources(sources), headers(headers) {}
+      : sources(sources), headers(headers) {
+    reveal(""); // The forced includes.
+  }
 
   /// Whether the code in the traversal scope names nothing hidden, and defined no macro that a later header
   /// would have seen.

@@ -145,7 +145,6 @@ PARCHECK_DEVICE coalesced_group binary_partition(const coalesced_group& parent, 
   return labeled_partition(parent, side);
 }
 template <class Group> PARCHECK_DEVICE void sync(const Group& group) { group.sync(); }
-template <class Group> PARCHECK_DEVICE void synchronize(const Group& group) { group.sync(); }
 
 template <class T> struct plus {
   __device__ T operator()(T a, T b) const { return a + b; }
