@@ -3,7 +3,6 @@
 #include "cli/fixes.h"
 #include "cli/output.h"
 #include "cli/project.h"
-#include "report/triage.h"
 
 #include <algorithm>
 
@@ -29,18 +28,6 @@ llvm::Expected<model::Results> examine(Project& project, const CheckOptions& opt
   if (options.dump != Dump::None) return model::Results{};
   progress.show(project.files.size(), "analysing");
   return project.analyze();
-}
-
-/// Applies the settings, comments and baselines to the results, or writes a new baseline from them.
-llvm::Expected<report::Report> sift(Project& project, model::Results results, const CheckOptions& options,
-                                    report::Sources& sources) {
-  auto report = project.triage(std::move(results), sources);
-  if (!report) return report;
-  if (llvm::Error error = options.writeBaseline.empty()
-                              ? report::applyBaselines(*report, project.settings, sources)
-                              : storeBaseline(*report, options.writeBaseline, sources))
-    return error;
-  return report;
 }
 
 llvm::Expected<Exit> check(const CommandLine& line, const CheckOptions& options, AfterCheck afterCheck) {
@@ -70,8 +57,10 @@ llvm::Expected<Exit> check(const CommandLine& line, const CheckOptions& options,
     results = project->analyze();
     if (!results) return results.takeError();
   }
-  auto report = sift(*project, std::move(*results), options, sources);
+  auto report = project->triage(std::move(*results), sources);
   if (!report) return report.takeError();
+  if (!options.writeBaseline.empty())
+    if (llvm::Error error = storeBaseline(*report, options.writeBaseline, sources)) return error;
   report->fixed = applied.fixes;
   if (showsFixes(options)) attachFixes(*project, report->results.findings, sources);
   if (afterCheck)

@@ -80,10 +80,13 @@ unsigned CheckOptions::jobCount() const {
 
 llvm::Expected<report::Settings> CheckOptions::settings() const {
   report::Settings settings{.checks = report::RuleGlobs(llvm::join(checks, ",")),
-                            .baseline = baseline,
+
                             .strict = strict,
                             .reportUnusedNolint = reportUnusedNolint};
   if (llvm::Error error = settings.checks.validate()) return error;
+  if (baseline.getNumOccurrences() != 0) settings.baseline = baseline;
+  // A new baseline takes every finding, those of the old one too.
+  if (!writeBaseline.empty()) settings.baseline = "";
   return settings;
 }
 

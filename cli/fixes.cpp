@@ -1,6 +1,5 @@
 #include "cli/fixes.h"
 
-#include "report/triage.h"
 #include "rewrite/diff.h"
 #include "rewrite/fixer.h"
 #include "rewrite/replace_file.h"
@@ -20,13 +19,10 @@ auto recheckOf(const Project& project) {
 rewrite::Mended mendAll(Project& project, report::Sources& sources) {
   const auto reported = [&](const model::Results& results, const report::Texts& texts) {
     report::Sources patched(project.root, texts);
-    auto report = project.triage(results, patched);
-    llvm::Error error =
-        report ? report::applyBaselines(*report, project.settings, patched) : report.takeError();
-    // Settings or a baseline that cannot be read leave nothing to fix, and end the run when it comes to
-    // report.
-    if (llvm::errorToBool(std::move(error))) return std::vector<model::Finding>();
-    return report->results.findings;
+    // Settings that cannot be read leave nothing to fix, and end the run when it comes to report.
+    return llvm::expectedToOptional(project.triage(results, patched))
+        .value_or(report::Report{})
+        .results.findings;
   };
   return rewrite::mendAll(recheckOf(project), reported, sources);
 }

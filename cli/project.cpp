@@ -2,6 +2,7 @@
 
 #include "cli/cached_analysis.h"
 #include "model/rules.h"
+#include "report/baseline.h"
 #include "report/triage.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -35,6 +36,7 @@ llvm::Expected<Project> Project::open(const CommandLine& line, const CheckOption
 
 llvm::Error Project::choose(std::vector<frontend::Command> found, Shard shard) {
   std::set<unsigned> architectures;
+  std::set<std::string> baselines{""};
   unsigned position = 0;
   for (frontend::Command& command : found) {
     auto own = settings.find(command.file);
@@ -43,6 +45,9 @@ llvm::Error Project::choose(std::vector<frontend::Command> found, Shard shard) {
       ++excluded_;
       continue;
     }
+    // A baseline that cannot be read is better told now than after a long run.
+    if (own->baseline && baselines.insert(*own->baseline).second)
+      if (llvm::Error error = report::readBaseline(*own->baseline).takeError()) return error;
     frontend::addFlags(command, own->flags, own->folder);
     if (command.language == frontend::Language::Cuda) architectures.insert(command.gpuArch);
     if (position++ % shard.count != shard.number - 1) continue;
@@ -132,7 +137,9 @@ std::set<std::string> Project::ownFiles() const {
 llvm::Expected<report::Report> Project::triage(model::Results results, report::Sources& sources) {
   results.files = files;
   auto report = report::triage(std::move(results), ownFiles(), settings, sources);
-  if (report) report->excludedFiles = excluded_;
+  if (!report) return report;
+  if (llvm::Error error = report::applyBaselines(*report, settings, sources)) return error;
+  report->excludedFiles = excluded_;
   return report;
 }
 

@@ -23,7 +23,7 @@ public:
 
   /// Each file's findings and verdicts are those under the rules of its own settings.
   llvm::Expected<model::Results> analyze();
-  /// Applies the settings and NOLINT comments.
+  /// Applies the settings, NOLINT comments and baselines.
   llvm::Expected<report::Report> triage(model::Results results, report::Sources& sources);
   [[nodiscard]] checks::Options analysisFor(const report::RuleGlobs& rules) const;
 

@@ -39,8 +39,9 @@ public:
 
 private:
   void record(const llvm::SMDiagnostic& diagnostic) {
-    if (error_.empty())
-      error_ = (file_ + ":" + llvm::Twine(diagnostic.getLineNo()) + ": " + diagnostic.getMessage()).str();
+    if (!error_.empty()) return;
+    error_ = (file_ + ":" + llvm::Twine(diagnostic.getLineNo()) + ": " + diagnostic.getMessage()).str();
+    if (diagnostic.getMessage().contains("alias")) error_ += " (a value that begins with '*' needs quotes)";
   }
 
   void complain(yaml::Node* node, const llvm::Twine& message) { stream_.printError(node, message); }
@@ -49,7 +50,8 @@ private:
     llvm::SmallString<64> storage;
     if (auto* plain = llvm::dyn_cast_or_null<yaml::ScalarNode>(node)) return plain->getValue(storage).str();
     if (auto* block = llvm::dyn_cast_or_null<yaml::BlockScalarNode>(node)) return block->getValue().str();
-    complain(node, "expected a single value (one that begins with '*' needs quotes)");
+    complain(node, llvm::isa_and_nonnull<yaml::AliasNode>(node) ? "expected a value, not an alias"
+                                                                : "expected a single value");
     return "";
   }
 
@@ -191,7 +193,7 @@ llvm::Expected<const Settings&> SettingsFinder::inFolder(const std::string& fold
   settings->checks = checks;
   settings->strict |= commandLine_.strict;
   settings->reportUnusedNolint |= commandLine_.reportUnusedNolint;
-  if (!commandLine_.baseline.empty()) settings->baseline = commandLine_.baseline;
+  if (commandLine_.baseline) settings->baseline = commandLine_.baseline;
   return byFolder_[folder] = std::move(*settings);
 }
 

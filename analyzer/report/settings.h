@@ -7,6 +7,7 @@
 #include <llvm/Support/Error.h>
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,7 +19,7 @@ struct Settings {
   std::vector<std::string> excludes;
   std::vector<std::string> flags;
   std::vector<std::pair<RuleGlobs, model::Severity>> severities; ///< The last that matches decides.
-  std::string baseline;
+  std::optional<std::string> baseline; ///< An empty name on the command line sets aside those of the files.
   bool strict = false;
   bool reportUnusedNolint = false;
 

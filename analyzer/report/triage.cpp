@@ -115,7 +115,7 @@ llvm::Error applyBaselines(Report& report, SettingsFinder& settings, Sources& so
   for (model::Finding& finding : std::exchange(report.results.findings, {})) {
     auto own = settings.find(finding.location.file);
     if (!own) return own.takeError();
-    byBaseline[own->baseline].push_back(std::move(finding));
+    byBaseline[own->baseline.value_or("")].push_back(std::move(finding));
   }
   for (auto& [file, findings] : byBaseline) {
     auto baseline = file.empty() ? Baseline{} : readBaseline(file);

@@ -10,9 +10,9 @@ function element(tag, className, ...children) {
 
 const distinct = (values) => [...new Set(values)];
 
-/** The indexes to draw: the touched ones, the buffer's ends and their neighbours, with null for a gap. */
+/** The indexes to draw: the touched ones, the buffer's end and their neighbours, with null for a gap. */
 function columnsFor(touched, extent) {
-  const ends = extent === undefined ? [] : [0, extent - 1];
+  const ends = extent === undefined ? [] : [extent - 1];
   const near = [...touched, ...ends].flatMap((at) => [at - 2, at - 1, at, at + 1, at + 2]);
   const shown = distinct(near.filter((at) => at >= Math.min(0, ...touched))).sort((a, b) => a - b);
   return shown.flatMap((at, i) => (i > 0 && at > shown[i - 1] + 1 ? [null, at] : [at]));
