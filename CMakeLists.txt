@@ -8,6 +8,7 @@ include(Resources)
 
 add_subdirectory(analyzer)
 add_subdirectory(cli)
+add_subdirectory(integrations)
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)
