@@ -10,6 +10,8 @@ add_subdirectory(analyzer)
 add_subdirectory(cli)
 add_subdirectory(integrations)
 
+include(Packaging)
+
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)
   enable_testing()

@@ -16,6 +16,12 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${PAR
 # Relocating Clang's tables and loading libstdc++ would each cost a good part of the time that a small file takes.
 add_link_options(LINKER:--gc-sections -no-pie -static-libstdc++ -static-libgcc)
 
+option(PARCHECK_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+if(PARCHECK_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O1 -g1)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 # parcheck_library(FOLDER DEPENDENCY...) makes parcheck_FOLDER from the sources under FOLDER.
 function(parcheck_library folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
