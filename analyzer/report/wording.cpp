@@ -17,6 +17,19 @@ std::string describe(const model::Confirmation& confirmation) {
   return confirmation.evidence.empty() ? text : text + ": " + confirmation.evidence;
 }
 
+std::string describe(const model::Remedy& remedy) {
+  switch (remedy.kind) {
+  case model::Remedy::Kind::Clause: return "give the directive '" + remedy.text + "'";
+  case model::Remedy::Kind::Atomic: return "make this update atomic";
+  case model::Remedy::Kind::Guard: return "guard with 'if (" + remedy.text + ")'";
+  case model::Remedy::Kind::CeilGrid: return "round this division up";
+  case model::Remedy::Kind::Barrier:
+    return "put " + (remedy.text.empty() ? "a barrier" : "'" + remedy.text + "'") +
+           " between the two accesses";
+  }
+  return "";
+}
+
 } // namespace
 
 llvm::StringRef name(model::Severity severity) {
@@ -38,11 +51,15 @@ std::string counted(std::size_t count, llvm::StringRef noun) {
 
 std::vector<model::Note> notes(const model::Finding& finding) {
   std::vector<model::Note> all = finding.related;
-  const auto statesCondition = [&](const model::Note& note) {
-    return llvm::StringRef(note.message).contains(finding.safeWhen);
+  const auto stated = [&](llvm::StringRef words) {
+    return std::ranges::any_of(finding.related, [&](const model::Note& note) {
+      return llvm::StringRef(note.message).contains(words);
+    });
   };
-  if (!finding.safeWhen.empty() && std::ranges::none_of(all, statesCondition))
+  if (!finding.safeWhen.empty() && !stated(finding.safeWhen))
     all.push_back({finding.location, "safe when " + finding.safeWhen});
+  if (finding.fixes.empty() && !finding.remedies.empty() && !stated("fix: "))
+    all.push_back({finding.remedies.front().at, "possible fix: " + describe(finding.remedies.front())});
   for (const model::Fix& fix : finding.fixes)
     all.push_back({finding.location, "verified fix: " + fix.description});
   if (finding.confirmation) all.push_back({finding.location, describe(*finding.confirmation)});

@@ -66,7 +66,10 @@ std::vector<Patch> clausePatches(const model::Remedy& remedy, const Tokens& toke
     else if (alike && !clause.items.empty() && added[0].items.size() == 1)
       twin = &clause;
   }
-  if (twin)
+  // `for` is part of the directive's name, which comes before its clauses.
+  if (remedy.text == "for")
+    editor.insert(tokens[tokens.find(directive, {"parallel"})].end(), " for");
+  else if (twin)
     editor.insert(tokens[twin->span.last - 2].end(), ", " + wanted.text(added[0].items[0]));
   else
     editor.insert(tokens[directive.last - 1].end(), " " + remedy.text);

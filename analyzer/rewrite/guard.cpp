@@ -23,18 +23,17 @@ public:
     const bool inBlock = parent.kind == Statement::Kind::Block;
     const std::string head = "if (" + text_ + ")";
     const Span rest{statement.lead, parent.span.last - 1};
+    const bool maySkipRest = inBlock && limitsAnIndex() && !cooperatesLater();
     Editor editor(tokens_);
     if (maySkipStatement()) {
       // The braces keep a following `else` with its own `if`.
       editor.insert(tokens_[statement.span.first].offset, (inBlock ? "" : "{ ") + head + " ");
       if (!inBlock) editor.insert(tokens_[statement.span.last - 1].end(), " }");
-    } else if (!inBlock || !limitsAnIndex() || cooperatesLater()) {
-      return {};
-    } else if (path_.size() == 2 && inKernel()) {
+    } else if (maySkipRest && path_.size() == 2 && inKernel()) {
       const std::string exit = "if (" + negation() + ") return;";
       editor.lineBefore(statement.lead, exit);
       return {{"guard with '" + exit + "'", editor.result()}};
-    } else if (!mentions(rest, {"return", "break", "continue", "goto"})) {
+    } else if (maySkipRest && !mentions(rest, {"return", "break", "continue", "goto"})) {
       editor.enclose(rest, head);
     } else {
       return {};

@@ -44,6 +44,11 @@ TEST(Clause, JoinsAClauseOfItsKindAndKeepsACopiedValue) {
   EXPECT_EQ(withClause(" firstprivate(x)", "lastprivate(x)"), " firstprivate(x) lastprivate(x)");
 }
 
+TEST(Clause, ForJoinsTheDirectivesName) {
+  EXPECT_THAT(patched("omp", {.text = "for"}, "#pragma omp parallel if(c)\n", "#"),
+              ElementsAre("#pragma omp parallel for if(c)\n"));
+}
+
 TEST(Clause, MacrosAreLeftAlone) {
   EXPECT_THAT(patched("omp", {.text = "private(x)"}, "_Pragma(\"omp for\")", "_Pragma"), IsEmpty());
   EXPECT_THAT(patchesFor({}, {.at = {.inMacro = true}, .text = "private(x)"}, "#pragma omp for"), IsEmpty());
