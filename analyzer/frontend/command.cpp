@@ -147,12 +147,13 @@ public:
 
   std::vector<Command> take() && {
     std::vector<Command> result;
-    for (auto& [file, command] : commands) result.push_back(std::move(command));
+    result.reserve(commands.size());
+for (auto& [file, command] : commands) result.push_back(std::move(command));
     return result;
   }
 
 private:
-  void add(Command command) { commands.try_emplace(std::string(command.file), std::move(command)); }
+  void add(const Command& command) { commands.try_emplace(command.file, command); }
 
   /// Gives whether the folder yielded anything. Headers are checked through the files that include them.
   bool addFolder(const std::string& folder) {

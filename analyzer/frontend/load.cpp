@@ -6,6 +6,8 @@
 #include "frontend/reader.h"
 #include "frontend/workers.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+
 namespace parcheck::frontend {
 namespace {
 
@@ -24,8 +26,7 @@ public:
 
   std::vector<Loaded> run() && {
     for (std::size_t i = 0; i < commands.size(); ++i) triage(i);
-    std::vector<const Command*> toParse;
-    for (const Task& task : pending) toParse.push_back(&commands[task.index]);
+    const auto toParse = llvm::map_to_vector(pending, [&](const Task& task) { return &commands[task.index]; });
     if (!options.fullParse)
       for (auto [task, shared] : llvm::zip(pending, shareHeaders(toParse, options.jobs)))
         task.shared = std::move(shared);

@@ -88,8 +88,8 @@ public:
       Parsed parsed = attempt(dialect, precompiled);
       auto* failure = std::get_if<Failure>(&parsed);
       if (failure == nullptr) return parsed;
-      for (Dialect& next : nextDialects(command, text, dialect, failure->obstacle))
-        if (!llvm::is_contained(dialects, next)) dialects.push_back(std::move(next));
+      for (const Dialect& next : nextDialects(command, text, dialect, failure->obstacle))
+        if (!llvm::is_contained(dialects, next)) dialects.push_back(next);
       if (!isDiscovery(failure->obstacle) &&
           (isDiscovery(furthest.obstacle) || failure->position > furthest.position))
         furthest = std::move(*failure);
