@@ -148,7 +148,7 @@ public:
   std::vector<Command> take() && {
     std::vector<Command> result;
     result.reserve(commands.size());
-for (auto& [file, command] : commands) result.push_back(std::move(command));
+    for (auto& [file, command] : commands) result.push_back(std::move(command));
     return result;
   }
 

@@ -26,7 +26,8 @@ public:
 
   std::vector<Loaded> run() && {
     for (std::size_t i = 0; i < commands.size(); ++i) triage(i);
-    const auto toParse = llvm::map_to_vector(pending, [&](const Task& task) { return &commands[task.index]; });
+    const auto toParse =
+        llvm::map_to_vector(pending, [&](const Task& task) { return &commands[task.index]; });
     if (!options.fullParse)
       for (auto [task, shared] : llvm::zip(pending, shareHeaders(toParse, options.jobs)))
         task.shared = std::move(shared);

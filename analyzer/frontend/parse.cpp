@@ -1,120 +1,25 @@
 #include "frontend/parse.h"
 
+#include "frontend/first_failure.h"
 #include "frontend/marked_shared.h"
-#include "frontend/scan.h"
 #include "frontend/shared_headers.h"
 #include "frontend/skipped_bodies.h"
 #include "frontend/visibility.h"
 #include "lower/lower.h"
 
-#include <clang/Basic/DiagnosticLex.h>
-#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Driver/CreateInvocationFromArgs.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/MultiplexConsumer.h>
-#include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Sema/Sema.h>
 #include <clang/Serialization/ASTWriter.h>
 
 namespace parcheck::frontend {
 namespace {
 
 using namespace clang;
-
-/// Whether the location is on a #pragma line, or in the text of a _Pragma.
-bool isInPragma(const SourceManager& sources, SourceLocation location) {
-  if (sources.isWrittenInScratchSpace(sources.getSpellingLoc(location))) return true;
-  const auto [file, offset] = sources.getDecomposedExpansionLoc(location);
-  StringRef before = sources.getBufferData(file).take_front(offset);
-  while (true) {
-    const std::size_t lineStart = before.rfind('\n') + 1;
-    if (before.substr(lineStart).contains("pragma")) return true;
-    before = before.take_front(lineStart).rtrim();
-    if (!before.ends_with("\\")) return false;
-  }
-}
-
-/// Keeps the first thing that stops a parse.
-class FirstFailure : public DiagnosticConsumer {
-public:
-  explicit FirstFailure(const Dialect& dialect) : dialect(dialect), out(details), printer(out, options) {
-    options.ShowLocation = options.ShowLine = options.ShowColumn = options.ShowCarets = options.ShowLevel =
-        true;
-    options.TemplateBacktraceLimit = options.MacroBacktraceLimit = 4;
-  }
-
-  void BeginSourceFile(const LangOptions& language, const Preprocessor* preprocessor) override {
-    printer.BeginSourceFile(language, preprocessor);
-  }
-  void EndSourceFile() override { printer.EndSourceFile(); }
-
-  void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& diagnostic) override {
-    if (level == DiagnosticsEngine::Note && notesWanted > 0) {
-      --notesWanted;
-      printer.HandleDiagnostic(level, diagnostic);
-    } else if (level >= DiagnosticsEngine::Error) {
-      notesWanted = 0;
-      if (failure || isExcused(diagnostic)) return;
-      failure = describe(diagnostic);
-      notesWanted = maxNotes;
-      printer.HandleDiagnostic(DiagnosticsEngine::Error, diagnostic);
-    }
-  }
-
-  void stop(Obstacle obstacle) {
-    if (!failure) failure = Failure{obstacle};
-  }
-  bool failed() const { return failure.has_value(); }
-  Failure take() {
-    Failure result = failure.value_or(Failure{Obstacle::Flags, "Clang cannot run its command"});
-    if (!result.position.empty()) result.message += "\n" + StringRef(details).rtrim().str();
-    return result;
-  }
-
-private:
-  static constexpr unsigned maxNotes = 4;
-
-  /// Clang takes a marked `extern` array for the host's, and says so, but still builds the reference to it.
-  bool isExcused(const Diagnostic& diagnostic) const {
-    constexpr int variable = 1;
-    return dialect.markedShared && diagnostic.getID() == diag::err_ref_bad_target &&
-           diagnostic.getRawArg(1) == variable;
-  }
-
-  static Failure describe(const Diagnostic& diagnostic) {
-    llvm::SmallString<128> text;
-    diagnostic.FormatDiagnostic(text);
-    if (diagnostic.getLocation().isInvalid()) return {Obstacle::Flags, text.str().str()};
-    const SourceManager& sources = diagnostic.getSourceManager();
-    Failure result{Obstacle::Source, text.str().str()};
-    if (diagnostic.getID() == diag::err_pp_file_not_found)
-      result.obstacle = Obstacle::MissingHeader;
-    else if (diagnostic.getID() == diag::err_shared_var_init)
-      result.obstacle = Obstacle::SharedConstructor;
-    else if (isInPragma(sources, diagnostic.getLocation()))
-      result.obstacle = Obstacle::Directive;
-    else if (mentionsCuda(
-                 sources.getBufferData(sources.getFileID(sources.getExpansionLoc(diagnostic.getLocation())))))
-      result.obstacle = Obstacle::SourceWithKernels;
-    for (SourceLocation at = sources.getExpansionLoc(diagnostic.getLocation()); at.isValid();
-         at = sources.getIncludeLoc(sources.getFileID(at))) {
-      // A forced include comes before all of the main file.
-      result.position.insert(result.position.begin(),
-                             sources.isWrittenInBuiltinFile(at) ? 0 : sources.getFileOffset(at));
-    }
-    return result;
-  }
-
-  const Dialect& dialect;
-  DiagnosticOptions options;
-  std::string details;
-  llvm::raw_string_ostream out;
-  TextDiagnosticPrinter printer;
-  std::optional<Failure> failure;
-  unsigned notesWanted = 0;
-};
 
 /// Notices parallel code that the dialect would pass over in silence.
 class UnreadCode : public PPCallbacks {
@@ -243,7 +148,7 @@ private:
     consumers.push_back(Action::CreateASTConsumer(compiler, file));
     consumers.push_back(std::make_unique<PCHGenerator>(
         compiler.getPreprocessor(), compiler.getModuleCache(), "", "", buffer, compiler.getCodeGenOpts(),
-        ArrayRef<std::shared_ptr<ModuleFileExtension>>(), /*AllowASTWithErrors=*/false,
+        ArrayRef<std::shared_ptr<ModuleFileExtension>>(), /*AllowASTWithErrors=*/true,
         /*IncludeTimestamps=*/false));
     return std::make_unique<MultiplexConsumer>(std::move(consumers));
   }
@@ -288,7 +193,7 @@ void configure(CompilerInvocation& invocation, const ParseInput& input) {
   invocation.getFrontendOpts().DisableFree = false;
   invocation.getDiagnosticOpts().ShowCarets = false; // Or Clang prints its count of errors.
 
-  invocation.getDependencyOutputOpts() = {};
+  invocation.getDiagnosticOpts().ErrorLimit = 0;
 
   PreprocessorOptions& preprocessor = invocation.getPreprocessorOpts();
   preprocessor.SourceDateEpoch = 0; // __DATE__ and __TIME__ would make two parses differ.
@@ -298,6 +203,7 @@ void configure(CompilerInvocation& invocation, const ParseInput& input) {
   // The cache has checked contents, where Clang would check times.
   preprocessor.ImplicitPCHInclude = headersOf(input).back().name;
   preprocessor.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
+  preprocessor.AllowPCHWithCompilerErrors = true; // Only excused ones get this far.
   preprocessor.UsePredefines = false;
   // A chain holds the command's macros and forced includes already.
   if (input.chain.empty()) return;
@@ -324,6 +230,9 @@ template <class ActionType, class... Extra> Parsed run(const ParseInput& input, 
   auto compiler = std::make_unique<CompilerInstance>(std::move(invocation));
   compiler->setVirtualFileSystem(withHeaders(input));
   compiler->createDiagnostics(&failure, /*ShouldOwnClient=*/false);
+  failure.isInFunction = [instance = compiler.get()] {
+    return instance->getSema().CurContext->isFunctionOrMethod();
+  };
   ActionType action(input, failure, extra...);
   compiler->ExecuteAction(action);
   if (failure.failed() || action.output.empty()) return failure.take();

@@ -8,3 +8,6 @@
 #if __has_include(<library_types.h>)
 #include <library_types.h>
 #endif
+
+// Users guard kernels with it.
+#define __NVCC__ 1

@@ -48,3 +48,12 @@ template <class T> __device__ void __stwt(T*, typename __parcheck::Same<T>::type
 #if CUDA_VERSION >= 13000
 extern "C" cudaError_t cudaThreadSynchronize(), cudaThreadExit();
 #endif
+
+// Users guard kernels with __NVCC__. The toolkit's C++ libraries must learn first that this is Clang.
+#if __has_include(<cuda/__cccl_config>)
+#include <cuda/__cccl_config>
+#endif
+#if __has_include(<nv/target>) && __cplusplus >= 201103L
+#include <nv/target>
+#endif
+#define __NVCC__ 1
