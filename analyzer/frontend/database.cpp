@@ -70,9 +70,11 @@ DatabaseEntry interpret(JsonEntry json, StringRef folder) {
   return entry;
 }
 
-/// Bear also records clang's second process and nvcc's temporary files.
+/// Bear also records clang's second process and nvcc's temporary files, and CMake its precompiled headers.
 bool isInnerStep(const DatabaseEntry& entry) {
-  return llvm::is_contained(entry.arguments, "-cc1") || path::filename(entry.file).starts_with("tmpxft_");
+  const StringRef name = path::filename(entry.file);
+  return llvm::is_contained(entry.arguments, "-cc1") || name.starts_with("tmpxft_") ||
+         name.starts_with("cmake_pch.");
 }
 
 } // namespace

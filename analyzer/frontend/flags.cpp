@@ -2,6 +2,7 @@
 
 #include "frontend/nvcc.h"
 #include "frontend/paths.h"
+#include "frontend/scan.h"
 
 #include <clang/Options/Options.h>
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -9,6 +10,7 @@
 #include <llvm/Option/ArgList.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/StringSaver.h>
 
 namespace parcheck::frontend {
@@ -157,7 +159,12 @@ private:
     case OPT_gcc_toolchain: return keepFolder("--gcc-toolchain=");
     case OPT_gcc_install_dir_EQ: return keepFolder("--gcc-install-dir=");
     case OPT_cuda_path_EQ: return keepJoined("-isystem", absolutePath(path + "/include", directory));
-    case OPT_include: return keepFile("--include=");
+    case OPT_include:
+      if (!llvm::sys::path::filename(path).starts_with("cmake_pch.")) return keepFile("--include=");
+      // CMake's calls itself a system header, which would make a library of the project's headers in it.
+      for (const std::string& name : includedNames(absolutePath(path, directory)))
+        keepJoined("--include=", name);
+      return;
     case OPT_imacros: return keepFile("--imacros=");
     case OPT_x: flags.language = languageNamed(value); return;
     case OPT__SLASH_TC: flags.language = Language::C; return;

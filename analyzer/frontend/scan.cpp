@@ -3,6 +3,7 @@
 #include <clang/Basic/LangOptions.h>
 #include <clang/Lex/Lexer.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/MemoryBuffer.h>
 
 namespace parcheck::frontend {
 namespace {
@@ -56,6 +57,18 @@ bool isCudaLine(llvm::ArrayRef<StringRef> line) {
 }
 
 } // namespace
+
+std::vector<std::string> includedNames(const std::string& file) {
+  std::vector<std::string> names;
+  const auto buffer = llvm::MemoryBuffer::getFile(file);
+  for (StringRef rest = buffer ? (*buffer)->getBuffer() : ""; !(rest = rest.split('#').second).empty();) {
+    StringRef line = rest.ltrim(" \t");
+    if (!line.consume_front("include")) continue;
+    line = line.ltrim(" \t").substr(1);
+    names.push_back(line.take_until([](char c) { return c == '>' || c == '"' || c == '\n'; }).str());
+  }
+  return names;
+}
 
 bool mentionsCuda(StringRef text) {
   if (!text.contains("__global__") && !text.contains("<<<") && !text.contains(".cu")) return false;

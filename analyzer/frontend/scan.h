@@ -4,10 +4,14 @@
 #include <llvm/ADT/StringRef.h>
 
 #include <string>
+#include <vector>
 
 namespace parcheck::frontend {
 
-// Each `text` here is followed by a zero byte, as Clang's lexer needs.
+/// What each #include in the file names, whatever conditions or comments surround it.
+std::vector<std::string> includedNames(const std::string& file);
+
+// Each `text` below is followed by a zero byte, as Clang's lexer needs.
 
 /// Whether code, as opposed to comments and strings, defines or launches kernels.
 bool mentionsCuda(llvm::StringRef text);

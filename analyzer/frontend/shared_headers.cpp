@@ -4,11 +4,11 @@
 #include "frontend/parse.h"
 #include "frontend/paths.h"
 #include "frontend/resources.h"
+#include "frontend/scan.h"
 #include "frontend/workers.h"
 #include "ir/archive.h"
 
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
 #include <map>
@@ -27,7 +27,7 @@ constexpr std::size_t maxSurveyed = 64;
 // Not assert.h, which is meant to be read again, nor complex.h and tgmath.h, whose macros have everyday
 // names.
 constexpr StringRef cHeaders =
-    " ctype.h errno.h fcntl.h float.h immintrin.h inttypes.h limits.h math.h mpi.h omp.h pthread.h signal.h "
+    " ctype.h errno.h fcntl.h float.h immintrin.h inttypes.h limits.h math.h omp.h pthread.h signal.h "
     "stdint.h stdio.h stdlib.h string.h sys/stat.h sys/time.h sys/types.h time.h unistd.h ";
 constexpr StringRef cxxHeaders =
     " algorithm any array atomic bit bitset cctype cerrno cfloat charconv chrono cinttypes climits cmath "
@@ -68,14 +68,7 @@ public:
 private:
   const std::vector<std::string>& namesIn(const std::string& file) {
     const auto [entry, isNew] = names.try_emplace(file);
-    const auto buffer =
-        isNew ? llvm::MemoryBuffer::getFile(file) : std::make_error_code(std::errc::file_exists);
-    for (StringRef rest = buffer ? (*buffer)->getBuffer() : ""; !(rest = rest.split('#').second).empty();) {
-      StringRef line = rest.ltrim(" \t");
-      if (!line.consume_front("include")) continue;
-      line = line.ltrim(" \t").substr(1);
-      entry->second.push_back(line.take_front(line.find_first_of(">\"\n")).str());
-    }
+    if (isNew) entry->second = includedNames(file);
     return entry->second;
   }
 

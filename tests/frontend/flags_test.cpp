@@ -42,6 +42,13 @@ TEST(Flags, LoadsNoPlugInAndNoPrecompiledHeader) {
               ElementsAre("--include=/p.hxx", "-DX"));
 }
 
+TEST(Flags, CMakesPrecompiledHeaderDoesNotTurnTheProjectIntoALibrary) {
+  test::Scratch scratch;
+  scratch.write("cmake_pch.hxx", "#pragma GCC system_header\n#include <vector>\n#include \"/src/mine.h\"\n");
+  EXPECT_THAT(translateLine("-include cmake_pch.hxx", Syntax::Gnu, scratch.path()).kept,
+              ElementsAre("--include=vector", "--include=/src/mine.h"));
+}
+
 TEST(Flags, TranslatesNvcc) {
   const Flags flags = translateLine(
       R"(-forward-unknown-to-host-compiler -G -Ia,b -isystem=/s --define-macro A,B=2 -DC=x\\,y -Xptxas -DNO )"
