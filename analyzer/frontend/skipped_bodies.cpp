@@ -6,6 +6,7 @@
 #include <clang/AST/StmtOpenACC.h>
 #include <clang/AST/StmtOpenMP.h>
 #include <clang/Basic/SourceManager.h>
+#include <llvm/ADT/SetVector.h>
 
 namespace parcheck::frontend {
 namespace {
@@ -15,6 +16,11 @@ using namespace clang;
 bool isUsers(const Decl& decl) {
   return decl.getLocation().isValid() &&
          !decl.getASTContext().getSourceManager().isInSystemHeader(decl.getLocation());
+}
+
+bool awaitsInstantiation(const Decl& decl) {
+  const FunctionDecl* function = decl.getAsFunction();
+  return function != nullptr && (isa<FunctionTemplateDecl>(decl) || !function->isDefined());
 }
 
 /// Each question is whether the thing leads to parallel code. What was seen before did not, or the search
@@ -36,8 +42,19 @@ public:
       if (throughArguments(instance->getTemplateArgs().asArray())) return true;
     if (throughRecord(dyn_cast<CXXRecordDecl>(record->getDeclContext()))) return true;
     if (!isUsers(*record) || !record->hasDefinition()) return false;
+    records.push_back(record->getDefinition());
     return llvm::any_of(record->getDefinition()->decls(),
                         [&](const Decl* member) { return throughMember(*member); });
+  }
+
+  /// `item.run()` on a template parameter may be the member of any class that the library was given.
+  bool throughDependentMembers() {
+    // Following a member can add names.
+    for (std::size_t i = 0; i < memberNames.size(); ++i) // NOLINT(modernize-loop-convert)
+      for (const CXXRecordDecl* record : records)
+        for (const NamedDecl* member : record->lookup(memberNames[i]))
+          if (awaitsInstantiation(*member) && throughFunction(member)) return true;
+    return false;
   }
 
 private:
@@ -56,8 +73,7 @@ private:
         !constructor->isCopyOrMoveConstructor())
       return false;
     if (function == nullptr || function->getDeclName().isIdentifier()) return false;
-    const bool awaitsInstantiation = isa<FunctionTemplateDecl>(member) || !function->isDefined();
-    return awaitsInstantiation && throughFunction(&member);
+    return awaitsInstantiation(member) && throughFunction(&member);
   }
 
   bool throughFunction(const Decl* decl) {
@@ -80,11 +96,15 @@ private:
       return true;
     if (const auto* set = dyn_cast<OverloadExpr>(code); set != nullptr && llvm::any_of(set->decls(), through))
       return true;
+    if (const auto* member = dyn_cast<CXXDependentScopeMemberExpr>(code))
+      memberNames.insert(member->getMember());
     return llvm::any_of(code->children(), [&](const Stmt* child) { return throughCode(child); });
   }
 
   bool forwardsArguments;
   llvm::DenseSet<const Decl*> seen;
+  std::vector<const CXXRecordDecl*> records;
+  llvm::SetVector<DeclarationName> memberNames;
 };
 
 } // namespace
@@ -92,7 +112,7 @@ private:
 bool mayHideParallelCode(llvm::ArrayRef<const FunctionDecl*> instantiations) {
   Search plain(false);
   Search forwarding(true);
-  return llvm::any_of(instantiations, [&](const FunctionDecl* function) {
+  const bool found = llvm::any_of(instantiations, [&](const FunctionDecl* function) {
     const FunctionDecl* pattern = function->getTemplateInstantiationPattern();
     if (pattern == nullptr || !pattern->hasSkippedBody()) return false;
     const bool isVariadic =
@@ -102,6 +122,7 @@ bool mayHideParallelCode(llvm::ArrayRef<const FunctionDecl*> instantiations) {
     return (arguments != nullptr && search.throughArguments(arguments->asArray())) ||
            search.throughRecord(dyn_cast<CXXRecordDecl>(function->getDeclContext()));
   });
+  return found || plain.throughDependentMembers() || forwarding.throughDependentMembers();
 }
 
 } // namespace parcheck::frontend
