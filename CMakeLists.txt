@@ -7,6 +7,7 @@ include(Dependencies)
 include(Resources)
 
 add_subdirectory(analyzer)
+add_subdirectory(runtime)
 add_subdirectory(cli)
 add_subdirectory(integrations)
 

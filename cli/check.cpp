@@ -63,9 +63,12 @@ llvm::Expected<Exit> check(const CommandLine& line, const CheckOptions& options,
     if (llvm::Error error = storeBaseline(*report, options.writeBaseline, sources)) return error;
   report->fixed = applied.fixes;
   if (showsFixes(options)) attachFixes(*project, report->results.findings, sources);
+  const auto admits = [&](const model::Finding& finding) {
+    const auto kept = llvm::expectedToOptional(project->triage({.findings = {finding}}, sources));
+    return !kept || std::ranges::count(kept->results.findings, finding.rule, &model::Finding::rule) != 0;
+  };
   if (afterCheck)
-    if (llvm::Error error =
-            afterCheck({report->results, project->commands, project->units, project->analysis}))
+    if (llvm::Error error = afterCheck({report->results, project->commands, admits}))
       status = fail(std::move(error));
   if (llvm::Error error = writeReport(*report, sources, options)) return error;
   const auto fails = [](const model::Finding& finding) {

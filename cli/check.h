@@ -4,7 +4,6 @@
 #include "cli/check_options.h"
 #include "cli/command_line.h"
 #include "frontend/command.h"
-#include "ir/unit.h"
 #include "model/finding.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
@@ -16,10 +15,9 @@ namespace parcheck::cli {
 /// A run between checking and reporting.
 struct Checked {
   model::Results& results; ///< Without the findings that are suppressed or in the baseline.
-  /// The files that were loaded: `units[i]` comes from `commands[i]`.
-  std::span<const frontend::Command> commands;
-  std::span<const ir::Unit> units;
-  const checks::Options& analysis;
+  std::span<const frontend::Command> commands; ///< Of the files that were loaded.
+  /// Whether the settings and NOLINT comments let a further finding be reported.
+  llvm::function_ref<bool(const model::Finding&)> admits;
 };
 
 /// May add to the results. After an error they are still reported, and the run ends with status 2.

@@ -1,6 +1,7 @@
 // Chooses the subcommand.
 #include "cli/check.h"
 #include "cli/command_line.h"
+#include "cli/confirm.h"
 #include "cli/explain.h"
 
 #include <array>
@@ -16,6 +17,7 @@ struct Subcommand {
 
 constexpr std::array subcommands{
     Subcommand{"check", cli::checkCommand},
+    Subcommand{"confirm", cli::confirmCommand},
     Subcommand{"explain", cli::explainCommand},
 };
 

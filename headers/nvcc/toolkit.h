@@ -15,8 +15,8 @@
   Result max(A, B);
 #define PARCHECK_INTEGER_EXTREMES(T)                                                                         \
   PARCHECK_EXTREMES(T, T, T)                                                                                 \
-  PARCHECK_EXTREMES(unsigned T, unsigned T, unsigned T) PARCHECK_EXTREMES(unsigned T, T, unsigned T)         \
-      PARCHECK_EXTREMES(unsigned T, unsigned T, T)
+  PARCHECK_EXTREMES(unsigned T, unsigned T, unsigned T)                                                      \
+  PARCHECK_EXTREMES(unsigned T, T, unsigned T) PARCHECK_EXTREMES(unsigned T, unsigned T, T)
 PARCHECK_INTEGER_EXTREMES(int)
 PARCHECK_INTEGER_EXTREMES(long)
 PARCHECK_INTEGER_EXTREMES(long long)

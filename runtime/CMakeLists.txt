@@ -1,0 +1,13 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp backends/*.cpp scale/*.cpp)
+add_library(parcheck_runtime STATIC ${sources})
+target_include_directories(parcheck_runtime PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(parcheck_runtime PUBLIC parcheck_rewrite)
+# libstdc++ 12 builds stable_sort on a function that it deprecates itself.
+set_source_files_properties(answers.cpp confirm.cpp splice.cpp PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)
+
+# support/ ships as source, and is compiled beside each user's program. This target holds it to the project's
+# warnings and lets clang-tidy see it; nothing links it.
+add_library(harness_support OBJECT support/steering.c support/emulator/api.cpp support/emulator/launch.cpp)
+target_include_directories(harness_support SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/headers/cuda)
+target_include_directories(harness_support PRIVATE support)
+target_compile_options(harness_support PRIVATE -O0)

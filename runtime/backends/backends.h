@@ -1,0 +1,15 @@
+// The ways of running a program. Each takes an experiment as far as it can, and returns what stopped it.
+#pragma once
+
+#include "runtime/experiment.h"
+
+namespace parcheck::runtime {
+
+llvm::Error runOpenMp(Experiment& experiment);
+llvm::Error runEmulated(Experiment& experiment);
+llvm::Error runOnGpu(Experiment& experiment);
+
+/// Whether there are both a device and nvcc.
+bool hasGpu();
+
+} // namespace parcheck::runtime

@@ -1,0 +1,101 @@
+#include "runtime/backends/common.h"
+
+#include "runtime/driver.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+#include <filesystem>
+
+namespace parcheck::runtime {
+
+using frontend::Language;
+
+void require(Recipe& recipe, llvm::StringRef file, llvm::StringRef what, llvm::StringRef package) {
+  const std::string llvm = findLlvm();
+  if (recipe.obstacle.empty() && (llvm.empty() || !llvm::sys::fs::exists(llvm + "/" + file)))
+    recipe.obstacle = (what + " was not found; on Debian and Ubuntu, install " + package).str();
+}
+
+void requireSanitizers(Recipe& recipe) {
+  // The folder has Clang's version for its name.
+  std::error_code missing;
+  std::string folder = "lib/clang";
+  for (const auto& entry : std::filesystem::directory_iterator(findLlvm() + "/lib/clang", missing))
+    folder = "lib/clang/" + entry.path().filename().string();
+  require(recipe, folder + "/include/sanitizer/tsan_interface.h", "Clang's sanitizer runtime",
+          "libclang-rt-22-dev");
+  require(recipe, "bin/llvm-symbolizer", "llvm-symbolizer", "llvm-22");
+}
+
+void addClangBuild(Recipe& recipe, const Experiment& experiment, const ClangBuild& build) {
+  require(recipe, "bin/clang", "Clang", "clang-22");
+  const Program& program = experiment.program;
+  const std::string clang = (llvmFolder + "/bin/clang").str();
+  const bool onlyC = !program.uses(Language::Cxx) && !program.uses(Language::Cuda);
+  Words link{onlyC ? clang : clang + "++", "-o", build.executable};
+  for (const std::string& source : build.supportSources) {
+    const std::string object = llvm::sys::path::stem(source).str() + ".o";
+    Words words{clang, "-c",  "-O2", "-fno-omit-frame-pointer", "-ffunction-sections", "parcheck/" + source,
+                "-o",  object};
+    llvm::append_range(words, build.supportFlags);
+    recipe.steps.push_back({words, object});
+    link.push_back(object);
+  }
+  for (const Outline* unit : program.units) {
+    const bool isC = unit->command.language == Language::C;
+    const std::string stem =
+        program.stem(*unit) + (build.executable == "program" ? "" : "." + build.executable);
+    const std::string file = stem + (isC ? ".c" : ".cpp");
+    recipe.files[file] = build.source(*unit);
+    Words words{isC ? clang : clang + "++", "-c", file, "-o", stem + ".o"};
+    llvm::append_range(words, build.compileFlags);
+    llvm::copy_if(unit->command.flags, std::back_inserter(words), [&](llvm::StringRef flag) {
+      return !isC || !flag.starts_with("-std=") || !flag.contains("++");
+    });
+    llvm::append_values(words, "-O0", "-gline-tables-only", "-w", "-Wno-everything", "-U_FORTIFY_SOURCE",
+                        "-ffunction-sections", "-fdata-sections");
+    if (!isC && !program.driver.empty()) words.emplace_back("-fno-access-control");
+    recipe.steps.push_back({words});
+    link.push_back(stem + ".o");
+  }
+  llvm::append_range(link, build.linkFlags);
+  llvm::append_range(link, experiment.options.linkFlags);
+  // Functions that are never called may need what is not at hand.
+  llvm::append_values(link, "-lm", "-Wl,--gc-sections", ("-Wl,-rpath," + llvmFolder + "/lib").str());
+  recipe.steps.push_back({link});
+}
+
+std::string sanitizerOptions() {
+  return ("stack_trace_format='    at %s:%l' handle_abort=1 handle_sigill=1 handle_sigtrap=1 "
+          "external_symbolizer_path='" +
+          llvmFolder + "/bin/llvm-symbolizer'")
+      .str();
+}
+
+std::vector<Run> inputRuns(const Experiment& experiment) {
+  std::vector<Run> runs{experiment.plainRun()};
+  if (!experiment.program.driver.empty()) {
+    for (const char* data : {"1", "2", "3"}) runs.push_back({{std::string("PARCHECK_DATA=") + data}});
+    return runs;
+  }
+  // What `main` leaves free, it has read from somewhere, and most often from its arguments.
+  for (const model::Finding* finding : experiment.pending()) {
+    Run run;
+    for (const model::Binding& binding : finding->witness.values)
+      if (binding.name != "argc") run.words.push_back(std::to_string(binding.value));
+    if (entryOf(*finding) == "main" && experiment.options.arguments.empty() &&
+        std::ranges::count(runs, run.words, &Run::words) == 0)
+      runs.push_back(std::move(run));
+  }
+  return runs;
+}
+
+std::string watchedEvents(const Experiment& experiment) {
+  return std::string("PARCHECK_WATCH=") +
+         (experiment.isPending("cuda-incomplete-coverage") ? "uncovered," : "") +
+         (experiment.isPending("cuda-host-pointer") ? "host-access," : "");
+}
+
+} // namespace parcheck::runtime

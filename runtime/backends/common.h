@@ -1,0 +1,38 @@
+// What back ends share: building with Clang, and the runs that differ only in their input.
+#pragma once
+
+#include "runtime/experiment.h"
+
+#include <functional>
+
+namespace parcheck::runtime {
+
+using Words = std::vector<std::string>;
+
+struct ClangBuild {
+  std::string executable = "program";
+  std::function<std::string(const Outline&)> source;
+  Words compileFlags;
+  Words linkFlags;
+  Words supportFlags;
+  Words supportSources; ///< Under the harness's folder.
+};
+
+/// Adds the files and steps of one unoptimised build, since an optimiser may delete the access that is at
+/// fault.
+void addClangBuild(Recipe& recipe, const Experiment& experiment, const ClangBuild& build);
+/// Sets the recipe's obstacle unless Clang's installation has the file.
+void require(Recipe& recipe, llvm::StringRef file, llvm::StringRef what, llvm::StringRef package);
+void requireSanitizers(Recipe& recipe);
+
+/// The options that make a sanitizer print frames as the harness reads them.
+std::string sanitizerOptions();
+
+/// The plain run, then others with each kind of data for a driver, or with a witness's values as the
+/// arguments of `main`.
+std::vector<Run> inputRuns(const Experiment& experiment);
+
+/// PARCHECK_WATCH, asking for the events that only a pending CUDA finding makes worth telling.
+std::string watchedEvents(const Experiment& experiment);
+
+} // namespace parcheck::runtime

@@ -1,0 +1,48 @@
+// What a generated driver needs: data for its buffers. PARCHECK_DATA chooses among a few kinds, since a
+// witness says nothing of contents and a fault may hide behind a test on them.
+#pragma once
+
+#include "fault.h"
+
+#include <stdlib.h>
+#ifdef __cplusplus
+#include <new>
+#endif
+
+static int parcheck_data;
+
+static inline void parcheck_choose_data(void) {
+  const char* text = getenv("PARCHECK_DATA");
+  parcheck_data = text ? (int)strtol(text, NULL, 10) : 0;
+}
+
+/// Small enough to serve as an index: with repeats, ascending, all zero, or all one.
+static inline long parcheck_integer(long at) {
+  switch (parcheck_data % 4) {
+  case 0: return at / 2 % 8;
+  case 1: return at % 128;
+  case 2: return 0;
+  default: return 1;
+  }
+}
+
+static inline double parcheck_real(long at) {
+  const double scale[] = {0.5, 1, -1, 1000};
+  return scale[parcheck_data % 4] * (double)(1 + at % 7);
+}
+
+#ifdef __CUDACC__
+/// Memory that the host can fill and the device can use. A real device hangs on more than it has.
+static inline void* parcheck_managed(size_t bytes) {
+  size_t available = 0, total = 0;
+  void* memory = NULL;
+  if (cudaMemGetInfo(&available, &total) != cudaSuccess || bytes > available / 8 ||
+      cudaMallocManaged(&memory, bytes ? bytes : 1) != cudaSuccess) {
+    fprintf(stderr,
+            PARCHECK_HEADLINE "the witness needs a buffer of %zu bytes, which the device cannot give\n",
+            "unsupported", bytes);
+    exit(125);
+  }
+  return memory;
+}
+#endif
