@@ -3,6 +3,7 @@
 #include "cli/command_line.h"
 #include "cli/confirm.h"
 #include "cli/explain.h"
+#include "cli/scale.h"
 
 #include <array>
 
@@ -19,6 +20,7 @@ constexpr std::array subcommands{
     Subcommand{"check", cli::checkCommand},
     Subcommand{"confirm", cli::confirmCommand},
     Subcommand{"explain", cli::explainCommand},
+    Subcommand{"scale", cli::scaleCommand},
 };
 
 cli::Exit run(llvm::ArrayRef<const char*> words) {
