@@ -13,8 +13,18 @@ struct Type {
   TypeKind kind = TypeKind::Void;
   std::uint32_t size = 0; ///< In bytes.
 
+  bool isInteger() const {
+    return kind == TypeKind::Bool || kind == TypeKind::Signed || kind == TypeKind::Unsigned;
+  }
   bool operator==(const Type&) const = default;
 };
+
+inline constexpr Type boolType{TypeKind::Bool, 1};
+inline constexpr Type intType{TypeKind::Signed, 4};
+inline constexpr Type unsignedType{TypeKind::Unsigned, 4};
+inline constexpr Type longType{TypeKind::Signed, 8};
+inline constexpr Type sizeType{TypeKind::Unsigned, 8};
+inline constexpr Type pointerType{TypeKind::Pointer, 8};
 
 struct Span {
   std::uint32_t file = 0; ///< Index into Unit::files.
@@ -25,7 +35,164 @@ struct Span {
   bool inMacro = false;
 };
 
-enum class Op : std::uint8_t { Block };
+/// Each comment gives the kids in brackets, then what `value` and `text` hold.
+enum class Op : std::uint8_t {
+  // Values.
+  Int,      ///< value.
+  Pure,     ///< [arguments...] A function named `text` whose result depends on its arguments alone.
+  Unknown,  ///< [evaluated...] Any value; with value 1, an input of the program named `text`.
+  Local,    ///< What slot `value` is bound to; for a variable, its address.
+  Global,   ///< The address of Unit::globals[value].
+  Function, ///< The address of the function with the key `text`.
+  Binary,   ///< [left, right] value is an Operator.
+  Convert,  ///< [operand]
+  Offset,   ///< [pointer, index, scale]
+  Query,    ///< value is a Query.
+  // Memory. An access carries the user's spelling of its location in `text`.
+  Let,      ///< [bound] Binds slot `value`.
+  Declare,  ///< [bytes] Binds slot `value` to a new variable.
+  Allocate, ///< [bytes, fill?] value is a Space.
+  Load,     ///< [address] value is a LoadKind.
+  Store,    ///< [address, stored]
+  Update,   ///< [address, new value in terms of Old] With value 1 it yields the old value.
+  Old,
+  Copy,  ///< [to, from, bytes, an Int with the type and offset of each scalar...] value is a CopyKind.
+  Touch, ///< [address, bytes, fill?] value is a TouchKind.
+  // Control.
+  Block,   ///< [statements...] Yields the last one.
+  Select,  ///< [condition, then, else]
+  Loop,    ///< [body, counter?] Repeats until a Jump leaves it. The counter is a Load, for messages.
+  Jump,    ///< Forward to the Label `value`.
+  Label,   ///< value.
+  Cleanup, ///< [body, cleanup] The cleanup runs however the body is left.
+  Call,    ///< [callee, arguments...] text is the callee's name; value has a bit for each const argument.
+  Stop,    ///< The program ends.
+  Throw,   ///< text lists the types that catch it, each between bars.
+  Try,     ///< [body, a Block for each handler...] A handler's text is its type; empty for all.
+  Gap,     ///< [evaluated...] Something that is not modelled; text says what.
+  // Parallelism.
+  Directive, ///< [Clause..., body] value is a Construct; text is the directive's whole name.
+  Clause,    ///< value is a ClauseKind.
+  Iteration, ///< [body] The body of the `value` loops that a directive divides.
+  Atomic,    ///< [address, an Int of its type, body] The body's accesses to the address are one atomic step.
+  Acquire,   ///< [lock] value is 1 for a lock that nests.
+  Release,   ///< [lock]
+  Barrier,   ///< [width?] value is a BarrierKind.
+  Launch,    ///< [grid address, block address, shared bytes, Call]
+};
+
+enum class Operator : std::uint8_t {
+  Add,
+  Subtract,
+  Multiply,
+  Divide,
+  Remainder,
+  ShiftLeft,
+  ShiftRight,
+  BitAnd,
+  BitOr,
+  BitXor,
+  Min,
+  Max,
+  Less,
+  LessEqual,
+  Equal,
+  NotEqual,
+  LogicalAnd, ///< Only as a reduction's operator; `&&` and `||` are lowered to Select.
+  LogicalOr,
+  Other,
+};
+
+/// The CUDA queries come in groups of three axes.
+enum class Query : std::uint8_t {
+  ThreadIndex = 0,
+  BlockIndex = 3,
+  BlockSize = 6,
+  GridSize = 9,
+  ThreadNumber = 12,
+  TeamSize,
+  MaxThreads,
+  TeamNumber,
+  LeagueSize,
+  SetMaxThreads, ///< [count]
+  RaiseSharedLimit,
+};
+
+enum class Space : std::uint8_t { Stack, Heap, Static, Device, Shared, ThreadLocal, Unknown };
+
+enum class LoadKind : std::uint8_t {
+  Plain,
+  Owned, ///< A container's pointer to storage that nothing else owns.
+  Size,  ///< A container's size.
+};
+
+enum class CopyKind : std::uint8_t {
+  Plain,
+  Silent,   ///< Of a kernel's argument, which is no access.
+  Transfer, ///< By the host, to or from a device.
+  Pin,      ///< No copy: the device may now reach this memory of the host's.
+};
+
+enum class TouchKind : std::uint8_t {
+  Read,
+  Write,
+  MayRead, ///< Some of the bytes, or none.
+  MayWrite,
+};
+
+enum class BarrierKind : std::uint8_t { Group, Warp, Grid };
+
+enum class Construct : std::uint8_t {
+  Parallel,
+  Teams,
+  Target,
+  TargetData,
+  EnterData,
+  ExitData,
+  TargetUpdate,
+  For,
+  Distribute,
+  Simd,
+  Sections,
+  Section,
+  Single,
+  Masked,
+  Ordered,
+  Task,
+  TaskLoop,
+  TaskWait,
+  TaskGroup,
+};
+
+enum class ClauseKind : std::uint8_t {
+  // [original address, private address, bytes, set-up, extra?]; text is the variable's name.
+  Private,
+  FirstPrivate, ///< extra: present if it is lastprivate too.
+  LastPrivate,
+  Counter,   ///< The variable of a divided loop. extra: present if it is lastprivate too.
+  Linear,    ///< extra: the step.
+  Reduction, ///< extra: an Int with the Operator, and the text "inscan" for a scan.
+  // [address, bytes]; text is the variable's name.
+  MapTo,
+  MapFrom,
+  MapToFrom,
+  MapAlloc,
+  DependIn,
+  DependOut,
+  DependExclusive,
+  CopyPrivate,
+  // [value]
+  If,
+  Count, ///< num_threads, num_teams.
+  Filter,
+  SafeLength,
+  StaticSchedule, ///< The chunk, or 0.
+  DynamicSchedule,
+  // []
+  NoWait,
+  Source,
+  Sink, ///< [the distance in each loop...]
+};
 
 struct Node {
   Op op = Op::Block;
@@ -34,6 +201,14 @@ struct Node {
   std::string text;
   Span span;
   std::vector<Node> kids;
+
+  template <class Enum> Enum as() const { return static_cast<Enum>(value); }
 };
+
+/// Calls `visit` on the node and all below it.
+template <class Visit> void walk(const Node& node, const Visit& visit) {
+  visit(node);
+  for (const Node& kid : node.kids) walk(kid, visit);
+}
 
 } // namespace parcheck::ir

@@ -10,8 +10,41 @@
 
 namespace parcheck::ir {
 
+/// A slot of a function, or a global.
+struct Variable {
+  std::string name;
+  Type type;              ///< For a parameter that is passed by address, a Record.
+  std::int64_t bytes = 0; ///< Of a global; 0 where it is not known.
+  bool array = false;
+  Span span;
+};
+
+struct Global {
+  std::string key; ///< The same in every unit that shares the variable.
+  Variable variable;
+  Space space = Space::Static;
+  bool constant = false;
+  bool internal = false;     ///< No other unit can name it.
+  bool synchronized = false; ///< The library serialises access to it, as for std::cout.
+};
+
+struct Function {
+  std::string key; ///< The same in every unit that shares the function.
+  std::string name;
+  Span span;
+  std::uint32_t lastLine = 0;
+  bool kernel = false;
+  bool internal = false;
+  bool pattern = false; ///< A template as it is written, which counts only where no instance of it exists.
+  std::uint32_t parameters = 0; ///< The first slots: a record result's address, `this`, then the declared.
+  std::vector<Variable> slots;
+  Node body;
+};
+
 struct Unit {
   std::vector<std::string> files; ///< Real paths; the first is the main file.
+  std::vector<Function> functions;
+  std::vector<Global> globals;
 };
 
 /// The bytes that carry a unit between processes and into the cache. They suit this build alone.

@@ -1,0 +1,188 @@
+// Can a thread leave a buffer whose allocation is in view?
+#include "checks/launch.h"
+#include "checks/witness.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Sequence.h>
+
+namespace parcheck::checks {
+
+using namespace model;
+
+namespace {
+
+class BoundsCheck {
+public:
+  BoundsCheck(RegionCheck& check, const Access& access, const Object& object)
+      : check_(check), launch_(*check.region.launch), access_(access), object_(object),
+        past_(gt(access.offset + access.size, object.extent)),
+        question_{{past_ | le(access.offset, -1), access.guard}, {access.given}} {
+    for (const Term size : check.inputs(object.extent)) question_.conditions.push_back(ge(size, 1));
+  }
+
+  /// True if there is a finding.
+  bool run() {
+    solve::Solution solution = check_.ask(question_);
+    if (solution.impossible()) return false;
+    const std::string text = "'" + access_.site.text() + "'";
+    if (llvm::any_of(leaves(access_.offset),
+                     [&](Term leaf) { return isData(check_, leaf) || leaf.has(Synchronized); }))
+      return throughData();
+    if (!solution.possible())
+      return check_.unsolved(access_.site, "whether " + text + " stays in bounds"), false;
+    const Term exact = exactWhen(check_, access_.offset) & exactGuard();
+    question_.conditions.push_back(exact);
+    if (!solution.values.holds(exact)) solution = check_.ask(question_);
+    if (!solution.possible())
+      return check_.undecided(access_.site,
+                              "the index of " + text + " is not understood well enough to bound it"),
+             false;
+
+    const TermList sized =
+        check_.inputs({object_.extent, launch_.site ? launch_.askedGrid[0] : object_.extent});
+    TermList free = check_.inputs(question_.conditions);
+    llvm::erase_if(free,
+                   [&](Term input) { return llvm::is_contained(sized, input) && !isApproximation(input); });
+    // What an array of fixed size can hold is a precondition of the kernel, and an unexplained value proves
+    // nothing.
+    llvm::erase_if(free, [&](Term input) {
+      return (!object_.extent.constant() || isGlobal(check_, access_)) && !isApproximation(input);
+    });
+    llvm::erase_if(free, [&](Term input) { return isGuardOnly(input); });
+    if (!free.empty() && !holdsFor(free))
+      return check_.undecided(access_.site, words("whether {0} stays in bounds depends on '{1}'", text,
+                                                  check_.nameOf(free.front()))),
+             false;
+    report(solution.values, severityOf(check_, access_.guard, solution.values) == Severity::Error &&
+                                    check_.inputs(question_.conditions).empty()
+                                ? Severity::Error
+                                : Severity::Warning);
+    return true;
+  }
+
+private:
+  /// The parts of the guard that bound the index must be exact; the others only make a warning of it.
+  Term exactGuard() const {
+    const TermList varying = symbolsSince(access_.offset, check_.region.age);
+    Term exact = check_.terms.truth(true);
+    for (const Term condition : conjuncts(access_.guard)) {
+      const TermList parts = leaves(condition);
+      const bool bounds = llvm::any_of(parts, [&](Term leaf) { return llvm::is_contained(varying, leaf); });
+      if (bounds && condition.is(Kind::Or)) {
+        Term some = check_.terms.truth(false);
+        for (const Term alternative : condition->args) some |= alternative & exactWhen(check_, alternative);
+        exact &= some;
+      } else if (bounds) {
+        exact &= llvm::any_of(parts, [&](Term leaf) { return isData(check_, leaf); })
+                     ? check_.terms.truth(false)
+                     : exactWhen(check_, condition);
+      }
+    }
+    return exact;
+  }
+
+  /// A value that only lets the access happen, and plays no part in where it goes.
+  bool isGuardOnly(Term input) const {
+    const TermList varying = symbolsSince(access_.offset, check_.region.age);
+    const auto limits = [&](Term condition) {
+      return mentions(condition, input) &&
+             llvm::any_of(leaves(condition), [&](Term leaf) { return llvm::is_contained(varying, leaf); });
+    };
+    return !mentions(past_, input) && llvm::none_of(conjuncts(access_.guard), limits);
+  }
+
+  /// Whether the fault stays when the values are small, and when they are all alike.
+  bool holdsFor(llvm::ArrayRef<Term> values) {
+    return llvm::all_of(std::array{1, 32},
+                        [&](int value) {
+                          Term fixed = check_.terms.truth(true);
+                          for (const Term input : values) fixed &= eq(input, value);
+                          return check_.ask(question_.with(fixed)).possible() ||
+                                 check_.ask(Question{{fixed, access_.guard}, {access_.given}}).impossible();
+                        }) &&
+           llvm::none_of(values, isApproximation);
+  }
+
+  /// An index that is read from memory is the data's affair, unless the code bounds it, and too loosely.
+  bool throughData() {
+    const Question near{{past_, access_.guard}, {access_.given}};
+    const solve::Solution solution =
+        object_.extent.constant() || !access_.offset.has(Input) ? check_.ask(near) : solve::Solution{};
+    if (solution.possible() && !access_.offset.has(Approximate) &&
+        check_.ask(near.with(gt(access_.offset, object_.extent + access_.size * 2))).impossible()) {
+      question_ = near;
+      report(solution.values, Severity::Warning);
+      return true;
+    }
+    check_.assume(Convention::IndicesInRange,
+                  "indices that come from memory stay inside '" + bufferName(check_, access_) + "'");
+    return false;
+  }
+
+  /// How many threads at the end of a one-dimensional launch overrun, if it is just those.
+  std::optional<Int> tailThreads() const {
+    const auto ids = globalIds(launch_, access_.offset);
+    const auto threads = (launch_.grid[0] * launch_.block[0]).constant();
+    if (ids.size() != 1 || !threads || !object_.extent.constant() || !access_.guard.isTrue() ||
+        ids[0].perThread != access_.size ||
+        access_.offset != (launch_.blockIndex[0] * launch_.block[0] + launch_.threadIndex[0]) * access_.size)
+      return std::nullopt;
+    return *threads - *object_.extent.constant() / *access_.size.constant();
+  }
+
+  void report(const solve::Valuation& found, Severity severity) {
+    const solve::Valuation values = check_.smallest(question_, idsAround(access_.scope), found);
+    const InstanceView view(check_, values);
+    const bool unguarded =
+        isGlobal(check_, access_) && values.holds(past_) && llvm::any_of(llvm::seq(3), [&](int axis) {
+          const Term id =
+              launch_.blockIndex[axis].constant() ? launch_.threadIndex[axis] : launch_.blockIndex[axis];
+          return !id.constant() && mentions(access_.offset, id) && !mentions(access_.guard, id);
+        });
+    const auto tail = tailThreads();
+    Finding& finding = check_.report(
+        unguarded ? "missing-bounds-check" : "out-of-bounds", severity, access_.site,
+        words("'{0}' is out of bounds{1}", access_.site.text(),
+              tail ? " for the last " + (*tail == 1 ? "thread" : counted(*tail, "thread")) : ""));
+    finding.subject = bufferName(check_, access_);
+    const Touch& touch = finding.witness.touches.emplace_back(view.touch(access_));
+    const std::string with = recordInputs(check_, finding, question_, values);
+    const Int unit = std::max<Int>(view(access_.size), 1);
+    finding.witness.extent = narrow(view(object_.extent) / unit);
+    finding.related.push_back(
+        {(launch_.site ? launch_.site : access_.site).location(),
+         words("{0}launched with {1}; {2} {3} {4}", with, shapeOf(*finding.witness.launch), touch.instance,
+               verbFor(access_), view.element(access_))});
+    const std::string holds = view(object_.extent) % unit == 0 ? counted(*finding.witness.extent, "element")
+                                                               : counted(view(object_.extent), "byte");
+    finding.related.push_back({object_.site ? object_.site.location() : object_.declared,
+                               words("'{0}' holds {1}", finding.subject, holds)});
+    if (isGlobal(check_, access_)) suggestGuard(check_, finding, access_, question_);
+    noteCalls(check_, finding, access_.scope);
+  }
+
+  RegionCheck& check_;
+  const Launch& launch_;
+  const Access& access_;
+  const Object& object_;
+  Term past_;
+  Question question_;
+};
+
+} // namespace
+
+void checkBounds(RegionCheck& check) {
+  if (!check.wants("missing-bounds-check") && !check.wants("out-of-bounds")) return;
+  // Accesses under one guard, or to one buffer, fail for one reason.
+  llvm::DenseSet<Term> explained;
+  for (const Access* access : distinctAccesses(check.region)) {
+    const Object* object = check.run.find(access->object);
+    const Term reason = isGlobal(check, *access) ? access->guard : access->object;
+    if (!object || !object->extent || explained.contains(reason) || explained.contains(access->object))
+      continue;
+    if (BoundsCheck(check, *access, *object).run())
+      explained.insert_range(std::array{reason, access->object});
+  }
+}
+
+} // namespace parcheck::checks

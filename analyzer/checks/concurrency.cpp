@@ -1,0 +1,174 @@
+#include "checks/concurrency.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace parcheck::checks {
+
+using namespace model;
+
+namespace {
+
+bool within(const Access& access, const Scope* level, ScopeKind kind) {
+  return llvm::any_of(scopesBetween(access.scope, level),
+                      [&](const Scope* scope) { return scope->kind == kind; });
+}
+
+Term warpOf(const Launch& launch) {
+  const Term rank = launch.threadIndex[0] +
+                    launch.block[0] * (launch.threadIndex[1] + launch.block[1] * launch.threadIndex[2]);
+  return div(rank, launch.warpWidth);
+}
+
+/// Vector code keeps a dependence that runs forward in the text, as long as no inner loop turns it round.
+Term lanesConflict(const Pair& pair) {
+  const Scope* lanes = pair.level;
+  Terms& terms = *pair.a.guard->pool;
+  if (lanes->ids.size() != 1) return terms.truth(true);
+  const Term distance = pair.second(lanes->ids.front()) - lanes->ids.front();
+  const Term near = lanes->size ? lt(distance, lanes->size) & lt(-distance, lanes->size) : terms.truth(true);
+  const bool looped = llvm::any_of(scopesBetween(pair.a.scope, lanes), [&](const Scope* scope) {
+    return scope->kind == ScopeKind::Loop && !scope->divided && scope->contains(pair.b.scope);
+  });
+  return looped || &pair.a == &pair.b ? near
+                                      : near & (&pair.a < &pair.b ? le(distance, -1) : ge(distance, 1));
+}
+
+} // namespace
+
+const Clocks& clocksAt(const Access& access, const Scope* level) {
+  const Clocks* clocks = &access.clocks;
+  for (const Scope* scope : scopesBetween(access.scope, level))
+    if (scope->kind == ScopeKind::Team || scope->kind == ScopeKind::League || scope->kind == ScopeKind::Task)
+      clocks = &scope->entry;
+  return *clocks;
+}
+
+llvm::SmallVector<std::pair<const Scope*, bool>, 4> levelsOf(const RegionCheck& check, const Access& a,
+                                                             const Access& b) {
+  llvm::SmallVector<std::pair<const Scope*, bool>, 4> levels;
+  const auto around = scopesBetween(a.scope, check.region.outside);
+  // Tasks run one after another unless a team is there to share them.
+  const auto hasTeam = [&](const Scope* scope) {
+    const auto* const team = std::find_if(llvm::find(around, scope), around.end(),
+                                          [](const Scope* outer) { return outer->kind == ScopeKind::Team; });
+    return team != around.end() && !(*team)->size.isTrue();
+  };
+  for (const Scope* scope : around) {
+    if ((!scope->isFork() && scope->kind != ScopeKind::Task) || !scope->contains(b.scope)) continue;
+    if ((within(a, scope, ScopeKind::Task) || within(b, scope, ScopeKind::Task)) && hasTeam(scope))
+      levels.emplace_back(scope, true);
+    if (!scope->isFork() || llvm::all_of(scope->ids, [](Term id) { return id.constant().has_value(); }))
+      continue;
+    if (scope->kind == ScopeKind::TaskLoop && !hasTeam(scope)) continue;
+    // Of a team that is only implied, nothing is known but that it shares out this work.
+    if (!scope->implied || (within(a, scope, ScopeKind::Share) && within(b, scope, ScopeKind::Share)))
+      levels.emplace_back(scope, false);
+  }
+  return levels;
+}
+
+Term concurrent(RegionCheck& check, const Pair& pair) {
+  if (pair.amongTasks) return stillRunning(check, pair);
+  const Scope* fork = pair.level;
+  const Term different = ~allEqual(check.terms, fork->ids, pair.second(fork->ids));
+  const Clocks& a = clocksAt(pair.a, fork);
+  const Clocks& b = clocksAt(pair.b, fork);
+  switch (fork->kind) {
+  case ScopeKind::Team: return different & eq(a.phase, pair.second(b.phase)) & ~waitsDirectly(pair);
+  case ScopeKind::Grid: return different & eq(a.gridPhase, pair.second(b.gridPhase));
+  case ScopeKind::Block: {
+    const Term warp = warpOf(*check.region.launch);
+    return different & eq(a.phase, pair.second(b.phase)) &
+           (eq(a.warpPhase, pair.second(b.warpPhase)) | ne(warp, pair.second(warp)));
+  }
+  case ScopeKind::Lanes: return different & fork->deferred & lanesConflict(pair);
+  case ScopeKind::TaskLoop: return different & fork->deferred;
+  default: return different;
+  }
+}
+
+Term rootOf(Term object) {
+  while (object.is(Meaning::Load)) object = object[0];
+  return object;
+}
+
+bool isUntracked(const RegionCheck& check, const Access& access) {
+  Term object = access.object;
+  if (!object) return true;
+  for (; object.is(Meaning::Load); object = object[0]) {
+    const Object* holder = check.run.find(rootOf(object));
+    if (check.varies(object[2]) && !check.terms.functionInfo(object).owned &&
+        (!holder || holder->space != ir::Space::ThreadLocal))
+      return true;
+  }
+  if (!check.varies(object) || object.is(Meaning::Pure)) return false;
+  return access.writes() || !object.is(Kind::Apply) || !check.terms.functionInfo(object).linked;
+}
+
+Term sameObject(const RegionCheck& check, const Pair& pair, Term ofA, Term ofB) {
+  Terms& terms = check.terms;
+  if (ofA.is(Meaning::Load) && ofB.is(Meaning::Load)) {
+    const Term holders = sameObject(check, pair, ofA[0], ofB[0]);
+    return holders.isFalse() ? holders : holders & eq(ofA[1], pair.second(ofB[1]));
+  }
+  if (ofA != ofB) return terms.truth(false);
+  const Object* object = check.run.find(ofA);
+  if (!object) return terms.truth(true);
+  if (object->synchronized) return terms.truth(false);
+  const bool inside = pair.level->contains(object->scope);
+  if (!pair.amongTasks)
+    return terms.truth(!inside && !object->directive.samePlace(pair.level->site) &&
+                       (object->space != ir::Space::ThreadLocal || pair.level->kind == ScopeKind::Lanes));
+  if (object->space == ir::Space::ThreadLocal) return terms.truth(false);
+  // A creator's variable is one object for all its tasks, unless a loop makes it anew.
+  Term same = terms.truth(true);
+  if (inside)
+    for (const Scope* scope : scopesBetween(object->scope, pair.level)) {
+      if (scope->isFork() || scope->kind == ScopeKind::Task) return terms.truth(false);
+      same &= allEqual(terms, scope->ids, pair.second(scope->ids));
+    }
+  return same;
+}
+
+Term overlap(const Pair& pair) {
+  const Term distance = pair.a.offset - pair.second(pair.b.offset);
+  const auto sizeA = pair.a.size.constant();
+  const auto sizeB = pair.b.size.constant();
+  // Where both are aligned alike, only an equation is left, which the solver takes much better.
+  if (const Int step = stride(distance);
+      sizeA && sizeB && step >= std::max(*sizeA, *sizeB) && constantPart(distance) % step == 0)
+    return eq(distance, 0);
+  return lt(distance, pair.second(pair.b.size)) & lt(-distance, pair.a.size) & ge(pair.a.size, 1) &
+         ge(pair.second(pair.b.size), 1);
+}
+
+Term excluded(const RegionCheck& check, const Pair& pair) {
+  Term shared = check.terms.truth(false);
+  // Teams have no way to exclude each other but atomics.
+  if (pair.level->kind == ScopeKind::League && !pair.amongTasks) return shared;
+  for (const HeldLock& a : pair.a.locks)
+    for (const HeldLock& b : pair.b.locks) {
+      if (!pair.level->contains(a.holder) || !pair.level->contains(b.holder)) continue;
+      for (const Target& first : targets(a.address))
+        for (const Target& other : targets(b.address))
+          if (first.object && other.object)
+            shared |= a.held & first.condition & pair.second(b.held & other.condition) &
+                      sameObject(check, pair, first.object, other.object) &
+                      eq(first.offset, pair.second(other.offset));
+    }
+  return shared;
+}
+
+const Scope* dividedLoop(const Pair& pair) {
+  if (pair.amongTasks) return nullptr;
+  const Scope* found = nullptr;
+  for (const Scope* scope : scopesBetween(pair.a.scope, pair.level)) {
+    if (scope->divided && scope->contains(pair.b.scope) && !found) found = scope;
+    if (scope->isFork() && !scope->site.samePlace(pair.level->site) &&
+        (!found || !scope->site.samePlace(scope->parent->site)))
+      found = nullptr;
+  }
+  return found;
+}
+
+} // namespace parcheck::checks

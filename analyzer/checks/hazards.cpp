@@ -1,0 +1,63 @@
+// Locks that are left held or taken twice, and exceptions that leave a construct.
+#include "checks/witness.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace parcheck::checks {
+
+using namespace model;
+
+void checkHazards(RegionCheck& check) {
+  using Kind = Hazard::Kind;
+  const auto& hazards = check.region.hazards;
+  const auto possible = [&](const Hazard& hazard) { return check.ask({{hazard.guard}, {hazard.given}}); };
+  const auto handOver = llvm::find_if(hazards, [&](const Hazard& hazard) {
+    return hazard.kind == Kind::LockHandedOver && !possible(hazard).impossible();
+  });
+  if (handOver != hazards.end() && check.wants("lock-misuse"))
+    check.undecided(handOver->site,
+                    "a lock is held across a barrier, or released where it may not have been taken");
+
+  llvm::DenseSet<const ir::Node*> reported;
+  for (const Hazard& hazard : hazards) {
+    const bool escapes = hazard.kind == Kind::EscapingException;
+    const bool ofLock = hazard.kind == Kind::LockLeftHeld || hazard.kind == Kind::LockTakenTwice;
+    if (escapes ? !check.wants("escaping-exception")
+                : !ofLock || handOver != hazards.end() || !check.wants("lock-misuse"))
+      continue;
+    const ir::Node* subject = (hazard.kind == Kind::LockLeftHeld ? hazard.site : hazard.other).node;
+    if (reported.contains(subject)) continue;
+    const solve::Solution solution = possible(hazard);
+    if (!solution.possible()) {
+      if (!solution.impossible()) check.unsolved(hazard.site, "whether this is reached");
+      continue;
+    }
+    reported.insert(subject);
+    const Question question{{hazard.guard}, {hazard.given}};
+    const solve::Valuation values = check.smallest(question, idsAround(hazard.scope), solution.values);
+    const Severity severity = severityOf(check, hazard.guard, values);
+    const std::string lock = "'" + hazard.site.text() + "'";
+    Finding& finding =
+        escapes
+            ? check.report("escaping-exception", severity, hazard.site,
+                           "this exception can leave '" + hazard.other.text() + "', which ends the program")
+        : hazard.kind == Kind::LockLeftHeld
+            ? check.report("lock-misuse", severity, hazard.site,
+                           "the lock " + lock + " is not released on every path")
+            : check.report("lock-misuse", severity, hazard.site,
+                           "a thread waits for " + lock + ", which it holds already");
+    Touch& touch = finding.witness.touches.emplace_back(InstanceView(check, values).who(hazard.scope));
+    touch.location = finding.location;
+    const std::string with = recordInputs(check, finding, question, values);
+    finding.related.push_back(
+        {hazard.other.location(),
+         escapes ? "fix: catch it inside this construct, and throw it again outside"
+         : hazard.kind == Kind::LockLeftHeld
+             ? with + touch.instance +
+                   " can end with the lock held, and the next thread to want it waits for ever"
+             : "it was taken here"});
+    noteCalls(check, finding, hazard.scope);
+  }
+}
+
+} // namespace parcheck::checks

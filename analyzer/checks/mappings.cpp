@@ -1,0 +1,114 @@
+// Map clauses with the wrong direction, or too short a section.
+#include "checks/race_report.h"
+#include "checks/witness.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace parcheck::checks {
+
+using namespace model;
+using ir::ClauseKind;
+
+namespace {
+
+Finding& report(RegionCheck& check, Severity severity, const Mapping& mapping, Site site, std::string message,
+                const std::string& advice) {
+  Finding& finding = check.report(check.rule("").starts_with("omp") ? "target-mapping" : "data-mapping",
+                                  severity, site, std::move(message));
+  finding.subject = mapping.clause.text();
+  finding.related.push_back({mapping.clause.location(), "fix: " + advice});
+  return finding;
+}
+
+bool checkSection(RegionCheck& check, const Mapping& mapping, Term start, const Access& access) {
+  if (mapping.bytes.isFalse() || access.vague) return false;
+  const Term outside = lt(access.offset, start) | gt(access.offset + access.size, start + mapping.bytes);
+  const Question question{{outside, access.guard, ge(mapping.bytes, 1)}, {access.given}};
+  const solve::Solution solution = check.ask(question);
+  if (solution.impossible()) return false;
+  const std::string& name = mapping.clause.text();
+  const TermList lengths = check.inputs({mapping.bytes, start});
+  const TermList used = check.inputs({access.offset, access.guard});
+  if (access.offset.has(Data | Approximate) && check.varies(access.offset) &&
+      llvm::any_of(leaves(access.offset), [&](Term leaf) { return isData(check, leaf); })) {
+    check.assume(Convention::IndicesInRange, "indices that are read from memory stay inside '" + name + "'");
+  } else if (!llvm::all_of(lengths, [&](Term length) { return llvm::is_contained(used, length); }) ||
+             used.size() > lengths.size()) {
+    check.assume(Convention::BufferCovers,
+                 "the mapped section of '" + name + "' covers what the loop's bounds allow");
+  } else if (!solution.possible() || !solution.values.holds(exactWhen(check, outside))) {
+    check.undecided(access.site,
+                    "whether '" + access.site.text() + "' stays in the mapped section was not decided");
+  } else {
+    const solve::Valuation values = check.smallest(question, idsAround(access.scope), solution.values);
+    const InstanceView view(check, values);
+    Finding& finding =
+        report(check, severityOf(check, access.guard, values), mapping, access.site,
+               "'" + access.site.text() + "' is outside the section that is mapped to the device",
+               "map a longer section of '" + name + "'");
+    finding.witness.touches = {view.touch(access)};
+    finding.related.push_back(
+        {access.site.location(), recordInputs(check, finding, question, values) +
+                                     words("{0} {1} {2}", finding.witness.touches[0].instance,
+                                           verbFor(access), view.element(access))});
+    return true;
+  }
+  return false;
+}
+
+void checkDirection(RegionCheck& check, const Mapping& mapping, llvm::ArrayRef<const Access*> uses) {
+  const std::string& name = mapping.clause.text();
+  const auto kind = mapping.clause.node->as<ClauseKind>();
+  const auto* const firstWrite = llvm::find_if(uses, [](const Access* use) { return use->writes(); });
+  if (!mapping.filled && uses.front()->reads() && !uses.front()->vague) {
+    const solve::Solution solution = check.ask({{uses.front()->guard}, {uses.front()->given}});
+    // A later trip of a serial loop may read what an earlier one wrote.
+    const bool looped = firstWrite != uses.end() && uses.front()->offset != (*firstWrite)->offset;
+    if (solution.possible() && !looped)
+      report(check, severityOf(check, uses.front()->guard, solution.values), mapping, uses.front()->site,
+             "'" + name + "' is read on the device, but its values were never copied there",
+             "map '" + name + "' with '" + (firstWrite == uses.end() ? "to" : "tofrom") + "'");
+    else if (!solution.impossible())
+      check.undecided(uses.front()->site,
+                      "whether '" + name + "' has values on the device before it is read is not known");
+    return;
+  }
+  if (firstWrite == uses.end() || (kind != ClauseKind::MapTo && kind != ClauseKind::MapAlloc)) return;
+  const auto lost = llvm::find_if(check.region.hazards, [&](const Hazard& hazard) {
+    return hazard.kind == Hazard::Kind::LostValue && hazard.other.node == mapping.clause.node;
+  });
+  const bool scratch =
+      std::any_of(firstWrite, uses.end(), [](const Access* use) { return use->mode == Mode::Read; });
+  if (lost == check.region.hazards.end() && (scratch || mapping.inherited)) return;
+  Finding& finding = report(check, Severity::Warning, mapping, (*firstWrite)->site,
+                            "'" + name + "' is written on the device, but never copied back",
+                            "map '" + name + "' with '" + (uses.front()->reads() ? "tofrom" : "from") + "'");
+  if (lost != check.region.hazards.end())
+    finding.related.push_back({lost->site.location(), "the host reads its old values here"});
+}
+
+} // namespace
+
+void checkMappings(RegionCheck& check) {
+  for (const Mapping& mapping : check.region.mappings) {
+    const auto places = targets(mapping.address);
+    if (places.size() != 1 || !places.front().object) continue;
+    std::vector<const Access*> uses;
+    for (const Access& access : check.region.accesses)
+      if (access.object == places.front().object) uses.push_back(&access);
+    // Several sections of one object, or several of its fields, are not told apart.
+    const auto sections = llvm::count_if(check.region.mappings, [&](const Mapping& other) {
+      return mentions(other.address, places.front().object) &&
+             targets(other.address).front().object == places.front().object;
+    });
+    const Object* object = check.run.find(places.front().object);
+    if (uses.empty() || sections > 1 || (object && !object->array && mapping.bytes != object->extent))
+      continue;
+    if (llvm::none_of(uses, [&](const Access* use) {
+          return checkSection(check, mapping, places.front().offset, *use);
+        }))
+      checkDirection(check, mapping, uses);
+  }
+}
+
+} // namespace parcheck::checks

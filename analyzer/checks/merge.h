@@ -1,0 +1,29 @@
+// One verdict for each region and one finding for each mistake, from all the executions that reached them.
+#pragma once
+
+#include "checks/region_check.h"
+
+namespace parcheck::checks {
+
+class Merger {
+public:
+  /// An execution that callers in view lead to, or the only kind that a function has.
+  void add(const Outcome& outcome);
+  /// An execution of a function without its callers, which shows what their values hid. All others come
+  /// first.
+  void addGeneral(const Outcome& outcome);
+  void addUnreached(model::RegionVerdict verdict);
+
+  bool has(const model::Location& region) const { return regions_.contains(region); }
+  model::Results results();
+
+private:
+  void addFinding(const Finding& finding);
+
+  std::map<model::Location, model::RegionVerdict> regions_;
+  std::map<model::Location, std::vector<Finding>> findings_; ///< By region.
+  /// The kernels, each with a function that launches it, for which some caller has only a lucky size.
+  std::set<std::pair<model::Location, const ir::Routine*>> lucky_;
+};
+
+} // namespace parcheck::checks

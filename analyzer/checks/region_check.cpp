@@ -1,0 +1,160 @@
+#include "checks/region_check.h"
+
+#include "checks/launch.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace parcheck::checks {
+
+using namespace model;
+
+namespace {
+
+constexpr long maxProblemsPerRegion = 20'000;
+constexpr std::size_t maxRelevantFacts = 24;
+constexpr unsigned maxFactDepth = 16;
+constexpr std::size_t maxReasons = 8;
+
+} // namespace
+
+RegionVerdict verdictFor(const ir::Routine& routine, const ir::Node& region) {
+  const ir::Function& function = *routine.function;
+  const bool kernel = &region == &function.body;
+  RegionVerdict verdict{locate(*routine.unit, region.span), kernel ? function.lastLine : region.span.line,
+                        kernel ? "cuda kernel" : region.text, function.name};
+  for (const ir::Node* inner = &region; inner->op == ir::Op::Directive; inner = &inner->kids.back())
+    verdict.lastLine = std::max(verdict.lastLine, inner->kids.back().span.line);
+  return verdict;
+}
+
+RegionCheck::RegionCheck(Run& run, const Region& region, solve::Solver& solver, const Options& options)
+    : run(run), region(region), terms(run.terms), options(options), solver_(solver) {
+  outcome_.verdict = verdictFor(*region.routine, *region.site.node);
+  outcome_.routine = region.routine;
+  dialect_ = llvm::StringRef(outcome_.verdict.kind).split(' ').first;
+  solver.setBudget(maxProblemsPerRegion);
+  addFact(region.context);
+}
+
+void RegionCheck::addFact(Term fact) { llvm::append_range(facts_, conjuncts(fact)); }
+
+const TermList& RegionCheck::leavesOf(Term fact) {
+  const auto [entry, isNew] = leaves_.try_emplace(fact);
+  if (isNew) entry->second = leaves(fact);
+  return entry->second;
+}
+
+/// A host program knows many things that have nothing to do with a question, so facts join it only through
+/// the values that they share with it.
+TermList RegionCheck::complete(const Question& question) {
+  TermList conditions = question.conditions;
+  if (llvm::any_of(conditions, [](Term condition) { return condition.isFalse(); }))
+    return {terms.truth(false)};
+  llvm::append_range(conditions, conjuncts(factsOf(conditions)));
+  TermList unused;
+  for (const Term given : question.given) llvm::append_range(unused, conjuncts(given));
+  llvm::append_range(unused, llvm::reverse(facts_));
+  if (unused.empty()) return conditions;
+
+  llvm::DenseSet<Term> relevant;
+  visit(conditions, [&](Term term) {
+    if (term.is(Kind::Symbol) || term.is(Kind::Apply)) relevant.insert(term);
+    return term->sort != Sort::Real;
+  });
+  const std::size_t most = conditions.size() + maxRelevantFacts;
+  for (std::size_t before = 0; before != conditions.size();) {
+    before = conditions.size();
+    llvm::erase_if(unused, [&](Term fact) {
+      if (conditions.size() >= most || fact->depth > maxFactDepth) return true;
+      const TermList& values = leavesOf(fact);
+      if (llvm::none_of(values, [&](Term value) { return relevant.contains(value); })) return false;
+      relevant.insert(values.begin(), values.end());
+      conditions.push_back(fact);
+      return true;
+    });
+  }
+  return conditions;
+}
+
+solve::Valuation RegionCheck::smallest(const Question& question, llvm::ArrayRef<Term> ids,
+                                       const solve::Valuation& known) {
+  const TermList conditions = complete(question);
+  TermList wanted = inputs(conditions);
+  llvm::erase_if(wanted, [](Term input) { return input->range.high <= 1; });
+  for (const Term id : ids)
+    if (id.is(Kind::Symbol) && !llvm::is_contained(wanted, id)) wanted.push_back(id);
+  return solver_.smallest(conditions, wanted, known);
+}
+
+Substitution& RegionCheck::second(std::uint32_t age) {
+  Substitution& twin = seconds_[age];
+  twin.twinSince(age);
+  return twin;
+}
+
+TermList RegionCheck::inputs(llvm::ArrayRef<Term> sources) const {
+  TermList found = leaves(sources);
+  llvm::erase_if(found, [&](Term leaf) {
+    return varies(leaf) || leaf->sort != Sort::Integer || leaf.is(Role::Counter) || leaf.is(Meaning::Owner);
+  });
+  return found;
+}
+
+std::string RegionCheck::nameOf(Term input) const {
+  if (const auto spelled = run.spellings.find(input);
+      spelled != run.spellings.end() && !spelled->second.empty())
+    return spelled->second;
+  return input.is(Kind::Symbol) ? terms.symbolInfo(input).name : terms.functionInfo(input).name;
+}
+
+Finding& RegionCheck::report(std::string_view name, Severity severity, Site site, std::string message) {
+  return outcome_.findings.emplace_back(Finding{.rule = rule(name),
+                                                .severity = severity,
+                                                .message = std::move(message),
+                                                .location = site.location(),
+                                                .region = outcome_.verdict.location,
+                                                .function = outcome_.verdict.function,
+                                                .witness = {.entry = run.root->function->name}});
+}
+
+void RegionCheck::assume(Convention convention, std::string detail) {
+  Assumption made{std::string(conventionNames[static_cast<std::size_t>(convention)]), std::move(detail)};
+  if (!llvm::is_contained(outcome_.verdict.assumptions, made))
+    outcome_.verdict.assumptions.push_back(std::move(made));
+}
+
+void RegionCheck::undecided(Site site, std::string reason) {
+  std::vector<Note>& reasons = outcome_.verdict.reasons;
+  Note note{site.location().line != 0 ? site.location() : outcome_.verdict.location, std::move(reason)};
+  if (reasons.size() < maxReasons && !llvm::is_contained(reasons, note)) reasons.push_back(std::move(note));
+}
+
+void RegionCheck::unsolved(Site site, const std::string& subject) {
+  undecided(site, solver_.exhausted() ? "the solver's limit for one region was reached"
+                                      : "the solver could not decide " + subject);
+}
+
+Outcome RegionCheck::conclude() {
+  for (const Gap& gap : region.gaps)
+    if (!ask({{gap.guard}}).impossible()) undecided(gap.site, gap.reason);
+
+  TermList indices;
+  for (const Access& access : region.accesses) indices.append({access.offset, access.guard});
+  if (llvm::any_of(inputs(indices), [](Term input) { return input->range.high > INT16_MAX; }))
+    assume(Convention::SizesFit,
+           "sizes that are out of view are not negative, and too small to overflow an index");
+  const ir::Function& function = *region.routine->function;
+  if (run.root != region.routine && !function.internal && function.parameters > 0)
+    assume(Convention::CallersInView,
+           "'" + function.name + "' is called only from the code that was checked");
+
+  if (region.launch) {
+    outcome_.launcher = region.launch->host;
+    outcome_.roundSize = isRoundSize(run, *region.launch);
+  }
+  llvm::erase_if(outcome_.findings,
+                 [&](const Finding& finding) { return !options.rules.contains(finding.rule); });
+  return std::move(outcome_);
+}
+
+} // namespace parcheck::checks

@@ -1,0 +1,114 @@
+// What every check of one region works with: a way to ask the solver, and a place for its conclusions.
+#pragma once
+
+#include "checks/analyze.h"
+#include "model/assumptions.h"
+#include "model/region.h"
+#include "solve/solver.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+#include <map>
+
+namespace parcheck::checks {
+
+using model::Access;
+using model::Convention;
+using model::Finding;
+using model::Int;
+using model::Scope;
+using model::ScopeKind;
+using model::Severity;
+using model::Site;
+using model::Term;
+using model::TermList;
+
+/// What one execution of a region showed.
+struct Outcome {
+  model::RegionVerdict verdict;
+  std::vector<Finding> findings;
+  const ir::Routine* routine = nullptr;
+  const ir::Routine* launcher = nullptr;
+  bool roundSize = false; ///< The launch is constant, and its grid has no thread to spare.
+};
+
+/// Conditions, with the facts that may bear on them.
+struct Question {
+  TermList conditions;
+  TermList given;
+
+  Question with(Term condition) const {
+    Question narrower = *this;
+    narrower.conditions.insert(narrower.conditions.begin(), condition);
+    return narrower;
+  }
+};
+
+class RegionCheck {
+public:
+  RegionCheck(model::Run& run, const model::Region& region, solve::Solver& solver, const Options& options);
+
+  model::Run& run;
+  const model::Region& region;
+  model::Terms& terms;
+  const Options& options;
+
+  /// Adds to what holds wherever the region runs.
+  void addFact(Term fact);
+  solve::Solution ask(const Question& question) { return solver_.solve(complete(question)); }
+  /// A solution with small values of the inputs, and then of `ids`.
+  solve::Valuation smallest(const Question& question, llvm::ArrayRef<Term> ids,
+                            const solve::Valuation& known);
+  /// Gives the terms of a second instance, which shares only the symbols older than `age`.
+  model::Substitution& second(std::uint32_t age);
+
+  /// The full name of a rule in this region's dialect.
+  std::string rule(std::string_view name) const { return dialect_ + "-" + std::string(name); }
+  bool wants(std::string_view name) const { return options.rules.contains(rule(name)); }
+  /// The finding is dropped later if its rule is off.
+  Finding& report(std::string_view name, Severity severity, Site site, std::string message);
+  void assume(Convention convention, std::string detail);
+  void undecided(Site site, std::string reason);
+  /// Says why the solver gave no answer to a question about `subject`.
+  void unsolved(Site site, const std::string& subject);
+  void describe(std::string detail) { outcome_.verdict.details.push_back(std::move(detail)); }
+  bool hasFindings() const { return !outcome_.findings.empty(); }
+
+  /// The values in the terms that come from outside the region and are not known, oldest first.
+  TermList inputs(llvm::ArrayRef<Term> sources) const;
+  std::string nameOf(Term input) const;
+  bool varies(Term term) const { return term->newest > region.age; }
+
+  Outcome conclude();
+
+private:
+  TermList complete(const Question& question);
+  const TermList& leavesOf(Term fact);
+
+  solve::Solver& solver_;
+  std::string dialect_;
+  TermList facts_;
+  llvm::DenseMap<Term, TermList> leaves_;
+  std::map<std::uint32_t, model::Substitution> seconds_;
+  Outcome outcome_;
+};
+
+/// The verdict of a region before any check has spoken.
+model::RegionVerdict verdictFor(const ir::Routine& routine, const ir::Node& region);
+
+// The checks. Each is one question, in a file of its own.
+void checkRaces(RegionCheck& check);
+void checkDivergence(RegionCheck& check);
+void checkHazards(RegionCheck& check);
+void checkPrivateCopies(RegionCheck& check);
+void checkReductions(RegionCheck& check);
+void checkMappings(RegionCheck& check);
+/// False for a launch that the device refuses, of which nothing more need be said.
+bool checkLaunch(RegionCheck& check);
+void checkBounds(RegionCheck& check);
+void checkTails(RegionCheck& check);
+void checkCoverage(RegionCheck& check);
+void checkDeviceMemory(RegionCheck& check);
+void checkOverflow(RegionCheck& check);
+
+} // namespace parcheck::checks

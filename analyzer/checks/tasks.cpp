@@ -1,0 +1,174 @@
+// The order of tasks. A creator counts the tasks that it has spawned and the times that it has waited for
+// them, so "created before" and "not yet waited for" are comparisons of integers.
+#include "checks/concurrency.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace parcheck::checks {
+
+using namespace model;
+
+namespace {
+
+constexpr std::size_t maxIntermediateTasks = 24;
+
+/// One instance of a task.
+struct Spawn {
+  Term exists;
+  Term number;
+  Term deferred;
+  std::vector<Dependence> dependences;
+
+  Spawn(const Scope* task, llvm::function_ref<Term(Term)> rename)
+      : exists(rename(task->guard)), number(rename(task->entry.spawned)), deferred(rename(task->deferred)),
+        dependences(task->dependences) {
+    for (Dependence& dependence : dependences) dependence.address = rename(dependence.address);
+  }
+};
+
+Term same(Term term) { return term; }
+
+/// The tasks around an access, from the creator's child inwards.
+llvm::SmallVector<const Scope*> tasksAround(const Access& access, const Scope* creator) {
+  llvm::SmallVector<const Scope*> tasks;
+  for (const Scope* scope : scopesBetween(access.scope, creator))
+    if (scope->kind == ScopeKind::Task)
+      tasks.insert(tasks.begin(), scope);
+    else if (scope->kind == ScopeKind::Team)
+      tasks.clear(); // A team's tasks end with it.
+  return tasks;
+}
+
+std::vector<const Scope*> childrenWithDependences(const RegionCheck& check, const Scope* creator) {
+  std::vector<const Scope*> children;
+  for (const Scope* task : check.region.tasks) {
+    const auto between = scopesBetween(task->parent, creator);
+    if (!task->dependences.empty() && creator->contains(task->parent) &&
+        llvm::none_of(between,
+                      [](const Scope* scope) { return scope->kind == ScopeKind::Task || scope->isFork(); }))
+      children.push_back(task);
+  }
+  return children;
+}
+
+Term sameAddress(Term a, Term b) {
+  const auto first = targets(a);
+  const auto second = targets(b);
+  if (first.size() != 1 || second.size() != 1 || !first[0].object || !second[0].object) return eq(a, b);
+  const Term x = first[0].object;
+  const Term y = second[0].object;
+  const Term objects = x.is(Meaning::Load) && y.is(Meaning::Load) ? sameAddress(x[0] + x[1], y[0] + y[1])
+                                                                  : a.of(x == y ? 1 : 0);
+  return objects & eq(first[0].offset, second[0].offset);
+}
+
+/// With `exclusive`, that the two never run together; otherwise that the later waits for the earlier.
+Term depends(const Spawn& earlier, const Spawn& later, bool exclusive = false) {
+  Term found = earlier.number.of(0);
+  for (const Dependence& a : earlier.dependences)
+    for (const Dependence& b : later.dependences)
+      if (exclusive ? a.kind == ir::ClauseKind::DependExclusive && b.kind == a.kind
+                    : a.kind != b.kind || a.kind == ir::ClauseKind::DependOut)
+        found |= sameAddress(a.address, b.address);
+  return found & lt(earlier.number, later.number);
+}
+
+/// That dependences make `first` end before `last` starts, or else before the creator has spawned `now`
+/// tasks.
+Term finishedBefore(RegionCheck& check, const Pair& pair, const Spawn& first,
+                    const std::optional<Spawn>& last, Term now) {
+  std::vector<std::pair<Spawn, Term>> after{{first, check.terms.truth(true)}};
+  if (!first.dependences.empty())
+    for (const Scope* task : childrenWithDependences(check, pair.level))
+      for (const bool renamed : {false, true}) {
+        const Spawn middle =
+            renamed ? Spawn(task, [&](Term term) { return pair.second(term); }) : Spawn(task, same);
+        if (after.size() > maxIntermediateTasks ||
+            llvm::any_of(after, [&](const auto& known) { return known.first.number == middle.number; }))
+          continue;
+        Term reached = check.terms.truth(false);
+        for (const auto& [earlier, condition] : after) reached |= condition & depends(earlier, middle);
+        if (!reached.isFalse()) after.emplace_back(middle, reached & middle.exists);
+      }
+  Term finished = last ? depends(first, *last, true) : check.terms.truth(false);
+  for (const auto& [task, condition] : after) {
+    finished |= condition & ~task.deferred & lt(task.number, now);
+    if (last) finished |= condition & depends(task, *last);
+  }
+  return finished;
+}
+
+/// That the access is in a descendant which outlives the creator's child.
+Term outlives(const Access& access, llvm::ArrayRef<const Scope*> tasks) {
+  Term escaped = access.guard.of(0);
+  for (std::size_t index = 1; index < tasks.size(); ++index) {
+    const auto between = scopesBetween(tasks[index], tasks[index - 1]);
+    if (llvm::any_of(between, [](const Scope* scope) { return scope->kind == ScopeKind::TaskGroup; })) break;
+    escaped |= tasks[index]->deferred & eq(tasks[index]->entry.waits, tasks[index - 1]->exit.waits);
+  }
+  return escaped;
+}
+
+} // namespace
+
+Term stillRunning(RegionCheck& check, const Pair& pair) {
+  const auto tasks = tasksAround(pair.a, pair.level);
+  if (tasks.empty()) return check.terms.truth(false);
+  const Scope* child = tasks.front();
+  const Clocks& clocks = clocksAt(pair.b, pair.level);
+  const Term now = pair.second(clocks.spawned);
+  Term running = lt(child->entry.spawned, now) & eq(child->entry.phase, pair.second(clocks.phase));
+  for (const Scope* group : scopesBetween(child, pair.level)) {
+    if (group->kind != ScopeKind::TaskGroup) continue;
+    if (!group->contains(pair.b.scope)) return check.terms.truth(false);
+    for (const Scope* loop : scopesBetween(group, pair.level))
+      running &= allEqual(check.terms, loop->ids, pair.second(loop->ids));
+  }
+  if (running.isFalse()) return running;
+
+  const auto others = tasksAround(pair.b, pair.level);
+  std::optional<Spawn> later;
+  if (!others.empty()) later.emplace(others.front(), [&](Term term) { return pair.second(term); });
+  running &=
+      ne(tasks.back()->ids.front(), pair.second((others.empty() ? pair.level : others.back())->ids.front()));
+  const Term unwaited = eq(child->entry.waits, pair.second(clocks.waits));
+  const Term unordered =
+      unwaited.isFalse() ? unwaited : unwaited & ~finishedBefore(check, pair, Spawn(child, same), later, now);
+  return running & (unordered | outlives(pair.a, tasks));
+}
+
+bool mayBeChained(RegionCheck& check, const Pair& pair, const solve::Valuation& values) {
+  if (!pair.amongTasks) return waitsThroughOthers(pair, values);
+  const auto tasks = tasksAround(pair.a, pair.level);
+  const auto others = tasksAround(pair.b, pair.level);
+  const auto children = childrenWithDependences(check, pair.level);
+  const auto inLoop = [&](const Scope* task) {
+    return llvm::any_of(scopesBetween(task, pair.level),
+                        [](const Scope* scope) { return scope->kind == ScopeKind::Loop; });
+  };
+  if (others.empty() || (children.size() < maxIntermediateTasks && llvm::none_of(children, inLoop)) ||
+      values.holds(outlives(pair.a, tasks)))
+    return false;
+
+  // A chain needs a task in between that waits for the first, and one for which the second waits.
+  const auto fixed = [&](Term term) {
+    Substitution known;
+    for (const Term symbol : symbolsSince(term, pair.level->age)) known.add(symbol, term.of(values(symbol)));
+    return known(term);
+  };
+  const Spawn first(tasks.front(), fixed);
+  const Spawn last(others.front(), [&](Term term) { return fixed(pair.second(term)); });
+  const auto exists = [&](llvm::function_ref<Term(const Spawn&)> link) {
+    return llvm::any_of(children, [&](const Scope* task) {
+      const Spawn middle(task, same);
+      return !check
+                  .ask({{link(middle), middle.exists, lt(first.number, middle.number),
+                         lt(middle.number, last.number)}})
+                  .impossible();
+    });
+  };
+  return exists([&](const Spawn& middle) { return depends(first, middle); }) &&
+         exists([&](const Spawn& middle) { return depends(middle, last); });
+}
+
+} // namespace parcheck::checks

@@ -1,0 +1,213 @@
+#include "checks/witness.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace parcheck::checks {
+
+using namespace model;
+
+namespace {
+
+constexpr std::size_t maxInputsShown = 6;
+
+/// "3", or "(3, 1)" where the launch has more axes.
+std::string position(const InstanceView& view, const std::array<Term, 3>& ids, const char* name,
+                     std::vector<Binding>& bindings) {
+  std::vector<std::string> parts;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (axis > 0 && llvm::all_of(llvm::drop_begin(ids, axis), [](Term id) { return id.isFalse(); })) break;
+    parts.push_back(toString(view(ids[axis])));
+    bindings.push_back({std::string(name) + '.' + "xyz"[axis], narrow(view(ids[axis]))});
+  }
+  return parts.size() == 1 ? parts.front() : "(" + llvm::join(parts, ", ") + ")";
+}
+
+} // namespace
+
+std::string listed(llvm::ArrayRef<std::string> items, const char* conjunction) {
+  if (items.size() < 2) return items.empty() ? "" : items.front();
+  return llvm::join(items.drop_back(), ", ") + " " + conjunction + " " + items.back();
+}
+
+std::string counted(Int count, const std::string& noun) {
+  return toString(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+std::string bufferName(const RegionCheck& check, const Access& access) {
+  const llvm::StringRef text = access.site.text();
+  const Object* object = access.object ? check.run.owner(access.object) : nullptr;
+  const llvm::StringRef name =
+      text.take_until([](char letter) { return letter == '['; }).ltrim("*( ").rtrim();
+  const bool plain = !name.empty() && name.find_first_of("(+ ") == llvm::StringRef::npos;
+  return plain || !object || object->name.empty() ? (plain ? name : text).str() : object->name;
+}
+
+const char* verbFor(const Access& access) {
+  return access.mode == Mode::Read ? "reads" : access.mode == Mode::Write ? "writes" : "updates";
+}
+
+Touch InstanceView::who(const Scope* scope) const {
+  Touch touch;
+  if (const std::optional<Launch>& launch = check_.region.launch) {
+    const std::string thread = position(*this, launch->threadIndex, "threadIdx", touch.ids);
+    touch.instance =
+        "thread " + thread + " of block " + position(*this, launch->blockIndex, "blockIdx", touch.ids);
+    return touch;
+  }
+  std::vector<std::string> iterations;
+  std::string runner;
+  const auto scopes = scopesBetween(scope, check_.region.outside);
+  for (const Scope* around : llvm::reverse(scopes)) {
+    if (around->divided) {
+      touch.ids.push_back({around->index ? around->indexName : "#",
+                           narrow((*this)(around->index ? around->index : around->ids.front()))});
+      iterations.push_back(around->index ? words("{0} = {1}", touch.ids.back().name, touch.ids.back().value)
+                                         : std::to_string(touch.ids.back().value));
+    } else if (around->kind == ScopeKind::Task) {
+      runner = words("the task created at line {0}", around->site.node->span.line);
+      iterations.clear();
+    } else if (around->once) {
+      runner = words("the thread that runs '{0}' at line {1}",
+                     llvm::StringRef(around->site.text()).rsplit(' ').second, around->site.node->span.line);
+    } else if (around->kind == ScopeKind::Team || around->kind == ScopeKind::League) {
+      const char* noun = around->kind == ScopeKind::Team ? "thread" : "team";
+      touch.ids.push_back({noun, narrow((*this)(around->ids.front()))});
+      runner = words("{0} {1}", noun, touch.ids.back().value);
+    }
+  }
+  touch.instance = !iterations.empty() ? "iteration " + llvm::join(iterations, ", ")
+                   : runner.empty()    ? "the device's thread"
+                                       : runner;
+  return touch;
+}
+
+Touch InstanceView::touch(const Access& access) const {
+  Touch touch = who(access.scope);
+  touch.location = access.site.location();
+  touch.object = bufferName(check_, access);
+  touch.writes = access.writes();
+  const Object* object = check_.run.find(access.object);
+  const bool indexed = !access.offset.constant() ||
+                       (object && object->array && llvm::StringRef(access.site.text()).contains('['));
+  // A field of an element counts by elements, not by fields.
+  const bool inRecord = !llvm::StringRef(access.site.text()).ends_with("]") && !access.offset.constant();
+  const Int unit = inRecord || !access.size.constant() ? stride(access.offset) : *access.size.constant();
+  if (indexed && unit > 0) touch.element = narrow(floorDiv((*this)(access.offset), unit));
+  return touch;
+}
+
+std::string InstanceView::element(const Access& access) const {
+  const Touch made = touch(access);
+  if (!made.element) return access.site.text().empty() ? made.object : access.site.text();
+  return llvm::StringRef(access.site.text()).count('[') > 1 && !access.object.is(Kind::Symbol)
+             ? access.site.text()
+         : llvm::StringRef(access.site.text()).count("][") > 0
+             ? words("element {0} of {1}", *made.element, made.object)
+             : words("{0}[{1}]", made.object, *made.element);
+}
+
+TermList idsAround(const Scope* scope) {
+  TermList ids;
+  for (; scope; scope = scope->parent) ids.insert(ids.begin(), scope->ids.begin(), scope->ids.end());
+  return ids;
+}
+
+std::string recordInputs(const RegionCheck& check, Finding& finding, const Question& question,
+                         const solve::Valuation& values) {
+  TermList sources = question.conditions;
+  TermList dimensions;
+  if (const std::optional<Launch>& launch = check.region.launch) {
+    LaunchShape& shape = finding.witness.launch.emplace();
+    for (int axis = 0; axis < 3; ++axis) {
+      shape.grid[axis] = narrow(std::max(values(launch->grid[axis]), values(launch->blockIndex[axis]) + 1));
+      shape.block[axis] =
+          narrow(std::max(values(launch->block[axis]), values(launch->threadIndex[axis]) + 1));
+      dimensions.append({launch->grid[axis], launch->block[axis]});
+      if (launch->site) sources.append({launch->askedGrid[axis], launch->askedBlock[axis]});
+    }
+  }
+  std::vector<std::string> shown;
+  for (const Term input : check.inputs(sources)) {
+    const std::string name = check.nameOf(input);
+    if (llvm::is_contained(dimensions, input) ||
+        (input.is(Kind::Apply) && !check.run.spellings.contains(input)) || name == "?")
+      continue;
+    finding.witness.values.push_back({name, narrow(values(input))});
+    if (shown.size() < maxInputsShown) shown.push_back(name + " = " + toString(values(input)));
+  }
+  return shown.empty() ? "" : "with " + listed(shown) + ", ";
+}
+
+void noteCalls(const RegionCheck& check, Finding& finding, const Scope* scope) {
+  for (const Scope* around : scopesBetween(scope, check.region.outside)) {
+    if (around->kind != ScopeKind::Call || around->parent->kind == ScopeKind::Block ||
+        around->parent->implied)
+      continue;
+    const Note note{around->site.location(), "in this call of '" + around->site.text() + "'"};
+    if (!llvm::is_contained(finding.related, note)) finding.related.push_back(note);
+  }
+}
+
+bool isApproximation(Term leaf) { return leaf.has(Approximate); }
+
+bool isData(const RegionCheck& check, Term leaf) {
+  return check.varies(leaf) && leaf.is(Kind::Apply) && (leaf.is(Meaning::Load) || leaf.is(Meaning::Pure));
+}
+
+Term exactWhen(const RegionCheck& check, Term term, bool lenient) {
+  llvm::DenseMap<Term, Term> known;
+  const std::function<Term(Term)> exact = [&](Term part) -> Term {
+    if (!check.varies(part) || !part.has(Approximate | Data)) return part.of(1);
+    if (const Term found = known.lookup(part)) return found;
+    Term result = part.of(1);
+    if (part.is(Kind::Ite)) {
+      result = (lenient ? result : exact(part[0])) & ite(part[0], exact(part[1]), exact(part[2]));
+    } else if (part.is(Meaning::Load)) {
+      // Memory that the region has changed holds what the code put there, which is not just any data.
+      result = check.varies(part[2]) && !lenient ? part.of(0) : result;
+    } else if (part.is(Kind::Symbol) || part.is(Meaning::Approximate) || part.is(Meaning::Monotone)) {
+      result = part.of(0);
+    } else {
+      for (const Term inner : part->args) result &= exact(inner);
+    }
+    return known[part] = result;
+  };
+  return exact(term);
+}
+
+TermList decidingLeaves(llvm::ArrayRef<Term> terms, const solve::Valuation& values) {
+  llvm::SmallSetVector<Term, 16> work(terms.begin(), terms.end());
+  TermList found;
+  for (std::size_t index = 0; index < work.size(); ++index) {
+    const Term term = work[index];
+    if (term.is(Kind::Ite)) {
+      work.insert(term[0]);
+      work.insert(term[values.holds(term[0]) ? 1 : 2]);
+    } else if (term.is(Kind::Or) && values.holds(term)) {
+      // One true alternative is enough, and the plainest counts.
+      const auto doubt = [&](Term part) {
+        return !values.holds(part) ? 3 : part.has(Approximate) ? 2 : part.has(Data) ? 1 : 0;
+      };
+      work.insert(*llvm::min_element(term->args, [&](Term a, Term b) { return doubt(a) < doubt(b); }));
+    } else if (const TermList own = term.is(Kind::Symbol) || term.is(Kind::Apply) ? leaves(term) : TermList();
+               own == TermList{term}) {
+      found.push_back(term);
+    } else {
+      work.insert(term->args.begin(), term->args.end());
+    }
+  }
+  return found;
+}
+
+Severity severityOf(const RegionCheck& check, llvm::ArrayRef<Term> guards, const solve::Valuation& values) {
+  const auto doubtful = [&](Term leaf) {
+    return !leaf.is(Meaning::Owner) && (isApproximation(leaf) || isData(check, leaf));
+  };
+  const auto flag = [&](Term condition) { return !check.varies(condition) && condition.has(Input | Data); };
+  const bool flagged = llvm::any_of(guards, [&](Term guard) { return llvm::any_of(conjuncts(guard), flag); });
+  return flagged || llvm::any_of(decidingLeaves(guards, values), doubtful) ? Severity::Warning
+                                                                           : Severity::Error;
+}
+
+} // namespace parcheck::checks

@@ -1,0 +1,261 @@
+// Loads, stores and copies: their effect on memory, and the events that they leave in a region.
+#include "exec/executor.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace parcheck::exec {
+
+using namespace model;
+using ir::Op;
+using ir::Operator;
+
+namespace {
+
+constexpr Int maxRememberedBytes = 4096;
+
+/// The operator of `x op= e`, from its lowered form.
+std::optional<Operator> combinerIn(const Node& value) {
+  const auto stripped = [](const Node* node) {
+    while (node->op == Op::Convert) node = node->kids.data();
+    return node;
+  };
+  const Node* top = stripped(&value);
+  if (top->op == Op::Offset) return Operator::Add;
+  if (top->op != Op::Binary || stripped(top->kids.data())->op != Op::Old) return std::nullopt;
+  const auto op = top->as<Operator>();
+  return op == Operator::Subtract                                          ? Operator::Add
+         : op == Operator::Divide && top->type.kind == ir::TypeKind::Float ? Operator::Multiply
+                                                                           : op;
+}
+
+/// The condition under which the value depends on a private copy's first value.
+Term whenUninitialized(Term value) {
+  if (!value.has(Uninitialized)) return value.of(0);
+  if (value.is(Kind::Ite))
+    return (value[0] & whenUninitialized(value[1])) | ((~value[0]) & whenUninitialized(value[2]));
+  return value.of(value.is(Role::Uninitialized) ? 1 : 0);
+}
+
+bool isReduction(const Object* object) {
+  return object && object->clause && object->clause.node->as<ir::ClauseKind>() == ir::ClauseKind::Reduction;
+}
+
+} // namespace
+
+Term Executor::read(Term address, ir::Type type, ir::LoadKind kind) {
+  Term value;
+  for (const Target& target : targets(address)) {
+    if (!target.object) return approximate(type, address);
+    const Term one = memory_.read(state_, target.object, target.offset, type, kind);
+    value = value ? ite(target.condition, one, value) : one;
+  }
+  return value ? value : memory_.unknown(type);
+}
+
+void Executor::write(Term address, ir::Type type, Term value) {
+  if (value->depth > maxTermDepth) value = approximate(type, value);
+  const auto places = targets(address);
+  for (const auto& [condition, object, offset] : places) {
+    if (!object) continue;
+    // A thread's share of a reduction is whatever its earlier iterations left.
+    const Term kept = isReduction(run_.find(object)) ? memory_.unknown(type, Role::Partial) : value;
+    memory_.write(state_, object, offset, type,
+                  places.size() == 1 ? kept
+                                     : ite(condition, kept, memory_.read(state_, object, offset, type)));
+    if (Object* pointee = run_.objectOf.lookup(value);
+        pointee && pointee->name.empty() && run_.find(object) && offset.isFalse())
+      pointee->name = run_.find(object)->name;
+  }
+}
+
+void Executor::overwrite(Term address, Term bytes) {
+  for (const auto& [condition, object, offset] : targets(address)) {
+    if (!object) continue;
+    const auto size = bytes.constant();
+    const bool exact = size && *size > 0 && *size <= maxRememberedBytes;
+    memory_.forget(state_,
+                   exact ? Slot::at(object, offset, {ir::TypeKind::Void, static_cast<std::uint32_t>(*size)})
+                         : Slot::whole(object),
+                   memory_.newVersion());
+  }
+}
+
+Term Executor::load(const Node& node) {
+  const Term address = eval(node.kids[0]);
+  const Term value = read(address, node.type, node.as<ir::LoadKind>());
+  if (value.is(Meaning::Load) || value.is(Role::Input)) run_.spellings.try_emplace(value, node.text);
+  noteRead(node, address, value);
+  record(node, address, constant(node.type.size), {.previous = value});
+  return node.type.kind == ir::TypeKind::Bool && !value.has(Uninitialized | Pending) ? nonZero(value) : value;
+}
+
+void Executor::noteRead(const Node& node, Term address, Term value) {
+  if (state_.dead() || implicit_) return;
+  for (const Target& target : targets(address)) {
+    Object* object = run_.objectOf.lookup(target.object);
+    if (!object) continue;
+    if (!open_.region && published_.contains(value)) object->readAfterRegion = true;
+    if (object->clause && value && value.has(Uninitialized | Pending))
+      hazard(Hazard::Kind::UninitializedRead, site(node), object->clause, target.condition, value);
+    if (const auto loss = memory_.contents(state_, target.object).loss;
+        loss && loss->region < run_.regions.size()) {
+      run_.regions[loss->region].hazards.push_back({Hazard::Kind::LostValue, site(node), loss->clause, scope_,
+                                                    state_.path, terms_.truth(true), loss->copy});
+      memory_.edit(state_, target.object).loss.reset();
+    }
+  }
+}
+
+void Executor::assign(const Node& node, Term address, Recorded what) {
+  if (open_.region && !what.combiner) what.combiner = combinerOf(what.stored, what.previous, state_.path);
+  record(node, address, constant(node.type.size), what);
+  write(address, node.type, what.stored);
+}
+
+Term Executor::store(const Node& node) {
+  const Term value = eval(node.kids[1]);
+  const Term address = eval(node.kids[0]);
+  if (open_.region && open_.region->launch && scope_->parent == open_.region->launch->blockScope &&
+      value.has(Instance) && node.type.isInteger())
+    if (const Object* variable = run_.find(address);
+        variable && variable->function && !variable->name.empty())
+      open_.region->launch->namedIds.emplace_back(variable->name, value);
+  assign(
+      node, address,
+      {.mode = Mode::Write, .stored = value, .previous = open_.region ? read(address, node.type) : Term()});
+  return value;
+}
+
+Term Executor::update(const Node& node) {
+  const Term address = eval(node.kids[0]);
+  const Term previous = read(address, node.type);
+  noteRead(node, address, previous);
+  const Term outer = std::exchange(old_, previous);
+  const Term value = eval(node.kids[1]);
+  old_ = outer;
+  assign(node, address, {Mode::Update, value, previous, combinerIn(node.kids[1])});
+  return node.value == 1 ? previous : value;
+}
+
+Term Executor::copy(const Node& node) {
+  const Term from = eval(node.kids[1]);
+  const Term to = eval(node.kids[0]);
+  const Term bytes = unwrap(eval(node.kids[2]), 64);
+  const auto kind = node.as<ir::CopyKind>();
+  if (kind == ir::CopyKind::Pin) {
+    for (const Target& target : targets(to))
+      if (Object* object = run_.objectOf.lookup(target.object)) object->space = ir::Space::Device;
+    return to;
+  }
+  if (kind != ir::CopyKind::Silent) {
+    noteRead(node.kids[1], from, {});
+    record(node.kids[1].text.empty() ? node : node.kids[1], from, bytes, {});
+    record(node, to, bytes, {.mode = Mode::Write});
+  }
+  if (kind == ir::CopyKind::Transfer && !open_.region)
+    for (const Term address : {to, from})
+      run_.transfers.push_back({site(node), address, bytes, state_.path & state_.given});
+
+  if (const auto scalars = llvm::ArrayRef(node.kids).drop_front(3); !scalars.empty()) {
+    TermList values;
+    for (const Node& scalar : scalars) {
+      values.push_back(read(from + scalar.value, scalar.type));
+      const Object* source = run_.find(from);
+      if (values.back().is(Meaning::Load) && source)
+        run_.spellings.try_emplace(values.back(), source->name + scalar.text);
+    }
+    for (const auto [scalar, value] : llvm::zip(scalars, values))
+      write(to + scalar.value, scalar.type, value);
+    return to;
+  }
+  overwrite(to, bytes);
+  if (const Object* whole = run_.find(to);
+      whole && whole->extent == bytes && from.is(Kind::Symbol) && from != to) {
+    Contents source = memory_.contents(state_, from);
+    for (Smear& smear : source.smears) smear.slot.object = to;
+    Contents& target = memory_.edit(state_, to);
+    std::tie(target.cells, target.smears, target.source, target.version, target.blank) =
+        std::tie(source.cells, source.smears, source.source, source.version, source.blank);
+  }
+  return to;
+}
+
+Term Executor::touch(const Node& node) {
+  const TermList arguments = evalAll(node.kids);
+  const Term address = arguments[0];
+  const Term bytes = unwrap(arguments[1], 64);
+  const auto kind = node.as<ir::TouchKind>();
+  const bool writes = kind == ir::TouchKind::Write || kind == ir::TouchKind::MayWrite;
+  const Term fill = arguments.size() > 2 ? arguments[2] : Term();
+  record(
+      node, address, bytes,
+      {.mode = writes ? Mode::Write : Mode::Read, .stored = fill, .vague = kind >= ir::TouchKind::MayRead});
+  if (!writes) {
+    noteRead(node, address, {});
+    return address;
+  }
+  if (fill && !open_.region)
+    run_.transfers.push_back({site(node), address, bytes, state_.path & state_.given});
+  overwrite(address, bytes);
+  if (const Object* whole = run_.find(address); whole && whole->extent == bytes && fill && fill.isFalse()) {
+    Contents& contents = memory_.edit(state_, address);
+    contents.smears.clear();
+    contents.blank = fill;
+  }
+  return address;
+}
+
+void Executor::record(const Node& node, Term address, Term bytes, const Recorded& what) {
+  if (!open_.region || state_.dead() || bytes.isFalse()) return;
+  // A variable that only this instance can reach takes part in no race, and a fixed offset in no overrun.
+  if (const auto places = targets(address);
+      places.size() == 1 && places[0].object && places[0].offset.constant())
+    if (const Object* object = run_.find(places[0].object);
+        object && !object->array &&
+        (!object->clause || object->clause.node->as<ir::ClauseKind>() == ir::ClauseKind::Counter)) {
+      const Scope* fork = innermostFork();
+      if (fork && fork->contains(object->scope) && (!open_.tasks || object->name.empty())) return;
+    }
+  std::vector<Access>& accesses = open_.region->accesses;
+  if (accesses.size() >= maxAccesses) return gap(node, "the region has more accesses than the limit");
+  accesses.push_back({.site = site(node),
+                      .scope = scope_,
+                      .offset = address,
+                      .size = bytes,
+                      .guard = state_.path,
+                      .given = state_.given,
+                      .clocks = clocks(),
+                      .stored = what.stored,
+                      .previous = what.previous,
+                      .locks = heldLocks(),
+                      .mode = what.mode,
+                      .combiner = what.combiner,
+                      .atomic = address == atomicAddress_,
+                      .vague = what.vague,
+                      .afterWait = open_.waited,
+                      .afterSink = open_.afterSink,
+                      .afterSource = open_.afterSource,
+                      .implicit = implicit_});
+}
+
+void Executor::hazard(Hazard::Kind kind, Site site, Site other, Term condition, Term value) {
+  if (!open_.region) return;
+  if (const Term guard = state_.path & condition; !guard.isFalse())
+    open_.region->hazards.push_back({kind, site, other, scope_, guard, state_.given, value});
+}
+
+void Executor::gap(const Node& node, std::string reason) {
+  constexpr std::size_t maxGaps = 64;
+  if (!open_.region || state_.dead()) return;
+  std::vector<Gap>& gaps = open_.region->gaps;
+  if (gaps.size() < maxGaps)
+    gaps.push_back({site(node), std::move(reason), state_.path});
+  else
+    gaps.back().guard = terms_.truth(true);
+}
+
+void resolveUninitializedRead(Hazard& hazard) {
+  hazard.guard &= hazard.value = whenUninitialized(hazard.value);
+}
+
+} // namespace parcheck::exec

@@ -1,0 +1,139 @@
+// Calls: followed where the body is in view and the limits allow, and otherwise assumed to do anything.
+#include "exec/executor.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace parcheck::exec {
+
+using namespace model;
+
+const ir::Routine* Executor::callee(const Node& node) {
+  const Node& target = node.kids.front();
+  return target.op == ir::Op::Function ? program_.find(*frame().routine->unit, target.text)
+                                       : functions_.lookup(eval(target));
+}
+
+Term Executor::call(const Node& node) {
+  const ir::Routine* routine = callee(node);
+  TermList arguments = evalAll(llvm::ArrayRef(node.kids).drop_front());
+  if (state_.dead()) return constant(0);
+  if (routine) return invoke(node, *routine, std::move(arguments));
+  gap(node, node.kids.front().op == ir::Op::Function
+                ? "the definition of '" + node.text + "' is not in view"
+                : "which function the call of '" + node.text + "' reaches is not known");
+  return opaqueCall(node, arguments);
+}
+
+Term Executor::invoke(const Node& node, const ir::Routine& routine, TermList arguments) {
+  const auto active = llvm::count_if(frames_, [&](const Frame& frame) { return frame.routine == &routine; });
+  const bool spent = open_.region ? regionSteps_ > maxRegionSteps : hostSteps_ > maxHostSteps;
+  if (spent || frames_.size() >= maxCallDepth || (!open_.region && active > 0)) {
+    gap(node, "the call of '" + node.text + "' is past the limit on calls that are followed");
+    if (routine.reachesRegion) run_.skipped.insert(&routine);
+    return opaqueCall(node, arguments);
+  }
+  // In a recursion one activation with general arguments stands for all the deeper ones. Tasks need a level
+  // more, so that a parent meets a child whose arguments are exact.
+  const auto general = routine.reachesTasks ? 2 : 1;
+  if (active > general) return opaqueCall(node, arguments);
+  if (active == general) generalize(routine, arguments);
+
+  if (!routine.orphans || open_.region) return activate(node, routine, arguments);
+  Term result;
+  inRegion({routine.unit, routine.regions.front()}, routine,
+           [&] { team(node, ScopeKind::Team, [&] { result = activate(node, routine, arguments); }, true); });
+  return result && result->newest <= run_.regions.back().age ? result : memory_.unknown(node.type);
+}
+
+void Executor::generalize(const ir::Routine& routine, TermList& arguments) {
+  const Frame& outer =
+      *llvm::find_if(llvm::reverse(frames_), [&](const Frame& frame) { return frame.routine == &routine; });
+  const bool allKept = arguments.size() == outer.arguments.size();
+  for (auto [index, argument] : llvm::enumerate(arguments)) {
+    if (index >= routine.function->parameters) break;
+    const ir::Type type = routine.function->slots[index].type;
+    if (sortOf(type) != Sort::Pointer && type.kind != ir::TypeKind::Record) {
+      argument = memory_.unknown(type);
+      continue;
+    }
+    const auto now = targets(argument);
+    const auto before = allKept ? targets(outer.arguments[index]) : decltype(now)();
+    const bool one = now.size() == 1 && now[0].object;
+    if ((allKept && argument == outer.arguments[index]) ||
+        (one && llvm::is_contained(outer.variables, now[0].object)))
+      continue;
+    if (one && before.size() == 1 && now[0].object == before[0].object) {
+      argument = now[0].object + memory_.unknown(ir::longType);
+      continue;
+    }
+    const bool linked = llvm::all_of(
+        now, [](const Target& target) { return target.object && target.object.is(Kind::Apply); });
+    argument = terms_.apply(terms_.newFunction({.name = "deeper",
+                                                .meaning = Meaning::Approximate,
+                                                .sort = Sort::Pointer,
+                                                .range = rangeOf(ir::pointerType),
+                                                .linked = linked}),
+                            memory_.newVersion());
+  }
+}
+
+Term Executor::activate(const Node& node, const ir::Routine& routine, const TermList& arguments) {
+  const ir::Function& function = *routine.function;
+  enter(ScopeKind::Call, node);
+  frames_.push_back({&routine, std::vector<Term>(function.slots.size()), arguments});
+  for (std::size_t index = 0; index < function.parameters; ++index)
+    frame().slots[index] =
+        index < arguments.size() ? arguments[index] : memory_.unknown(function.slots[index].type);
+  const std::size_t firstAccess = open_.region ? open_.region->accesses.size() : 0;
+  const Term result = eval(function.body);
+
+  // What still waits has jumped into a block that was skipped.
+  for (std::size_t index = pending_.size(); index-- > 0;) {
+    if (index >= pending_.size() || pending_[index].frame != frames_.size()) continue;
+    land(pending_[index].label);
+    gap(function.body, "a 'goto' in '" + function.name + "' jumps into a block");
+    if (routine.reachesRegion) run_.skipped.insert(&routine);
+  }
+  if (open_.tasks) endVariables(function.body, firstAccess);
+  for (const Term variable : frame().variables) memory_.erase(state_, variable);
+  frames_.pop_back();
+  leave();
+  return result;
+}
+
+void Executor::endVariables(const Node& node, std::size_t firstAccess) {
+  llvm::SmallSetVector<Term, 4> used;
+  for (const Access& access : llvm::drop_begin(open_.region->accesses, firstAccess))
+    if (llvm::any_of(scopesBetween(access.scope, scope_),
+                     [](const Scope* scope) { return scope->kind == ScopeKind::Task; }))
+      for (const Target& target : targets(access.offset))
+        if (llvm::is_contained(frame().variables, target.object) && run_.find(target.object)->scope == scope_)
+          used.insert(target.object);
+  implicit_ = true;
+  for (const Term variable : used)
+    record(node.kids.back(), variable, run_.find(variable)->extent, {.mode = Mode::Write});
+  implicit_ = false;
+}
+
+Term Executor::opaqueCall(const Node& node, llvm::ArrayRef<Term> arguments) {
+  llvm::DenseSet<Term> done;
+  for (const auto [index, argument] : llvm::enumerate(arguments))
+    if (argument->sort == Sort::Pointer && (index >= 63 || ((node.value >> index) & 1) == 0))
+      clobber(argument, done);
+  globalsClobbered_ = true;
+  for (const Term variable : mutableGlobals_) clobber(variable, done);
+  return memory_.unknown(node.type, open_.region ? Role::Unknown : Role::Input, node.text + "()");
+}
+
+void Executor::clobber(Term pointer, llvm::DenseSet<Term>& done) {
+  for (const Target& target : targets(pointer)) {
+    if (!target.object || !done.insert(target.object).second) continue;
+    TermList pointers;
+    for (const Cell& cell : memory_.contents(state_, target.object).cells)
+      if (cell.value->sort == Sort::Pointer) pointers.push_back(cell.value);
+    memory_.forget(state_, Slot::whole(target.object), memory_.newVersion());
+    for (const Term next : pointers) clobber(next, done);
+  }
+}
+
+} // namespace parcheck::exec

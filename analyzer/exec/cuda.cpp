@@ -1,0 +1,117 @@
+// A kernel launch, as a fork of blocks that each fork threads.
+#include "exec/executor.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace parcheck::exec {
+
+using namespace model;
+
+namespace {
+
+constexpr std::array<Int, 3> largestGrid{(Int{1} << 31) - 1, 65535, 65535};
+constexpr std::array<Int, 3> largestBlock{1024, 1024, 64};
+constexpr std::array axisNames{".x", ".y", ".z"};
+
+/// Whether the host's code says nothing of a size.
+bool isArbitrary(Term size) { return !size || size.is(Kind::Symbol) || size.is(Kind::Apply); }
+
+} // namespace
+
+void Executor::launch(const Node& node) {
+  Launch launch{.site = site(node), .host = frame().routine};
+  for (const auto& [kid, sizes] : {std::pair(0, &launch.askedGrid), std::pair(1, &launch.askedBlock)}) {
+    const Term address = eval(node.kids[kid]);
+    for (int axis = 0; axis < 3; ++axis) (*sizes)[axis] = read(address + 4 * Int{axis}, ir::unsignedType);
+  }
+  launch.sharedBytes = unwrap(eval(node.kids[2]), 64);
+  const Node& call = node.kids[3];
+  const ir::Routine* kernel = callee(call);
+  const TermList arguments = evalAll(llvm::ArrayRef(call.kids).drop_front());
+  if (state_.dead()) return;
+  if (kernel && !open_.region && hostSteps_ <= maxHostSteps)
+    return runKernel(call, *kernel, arguments, launch);
+  gap(node, "a kernel launched from inside a region is checked only on its own");
+  if (kernel) run_.skipped.insert(kernel);
+  llvm::DenseSet<Term> done;
+  for (const Term argument : arguments)
+    if (argument->sort == Sort::Pointer) clobber(argument, done);
+}
+
+void Executor::runKernelAlone(const ir::Routine& kernel, const TermList& arguments) {
+  Launch launch;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (options_.grid) launch.askedGrid[axis] = constant((*options_.grid)[axis]);
+    if (options_.block) launch.askedBlock[axis] = constant((*options_.block)[axis]);
+  }
+  runKernel(kernel.function->body, kernel, arguments, launch);
+}
+
+void Executor::runKernel(const Node& node, const ir::Routine& kernel, const TermList& arguments,
+                         Launch launch) {
+  // The kernel sees only launches that the device accepts, so a size that is not constant gets that range.
+  const auto seen = [&](Term asked, const std::string& name, Int largest, bool open) {
+    if (asked && asked.constant()) return asked;
+    return terms_.symbol(name, Role::Input,
+                         {1, asked ? std::clamp<Int>(asked->range.high, 1, largest) : largest}, Sort::Integer,
+                         open);
+  };
+  for (int axis = 0; axis < 3; ++axis) {
+    launch.grid[axis] =
+        seen(launch.askedGrid[axis], std::string("gridDim") + axisNames[axis], largestGrid[axis], true);
+    launch.block[axis] =
+        seen(launch.askedBlock[axis], std::string("blockDim") + axisNames[axis], largestBlock[axis], false);
+  }
+  launch.warpWidth = constant(32);
+  launch.arguments = arguments;
+  launch.divisionsBefore = run_.divisions.size();
+
+  inRegion({kernel.unit, &kernel.function->body}, kernel, [&] {
+    Launch& made = open_.region->launch.emplace(launch);
+    const auto fork = [&](ScopeKind kind, const char* name, const std::array<Term, 3>& sizes,
+                          std::array<Term, 3>& ids) {
+      Scope& scope = enter(kind, node);
+      for (int axis = 0; axis < 3; ++axis) {
+        const Int last = sizes[axis]->range.high - 1;
+        ids[axis] = last <= 0 ? constant(0)
+                              : terms_.symbol(std::string(name) + axisNames[axis], Role::Instance, {0, last},
+                                              Sort::Integer, sizes[axis].has(Open));
+        scope.ids.push_back(ids[axis]);
+        if (!sizes[axis].constant()) state_.given &= lt(ids[axis], sizes[axis]);
+      }
+      return &scope;
+    };
+    made.gridScope = fork(ScopeKind::Grid, "blockIdx", made.grid, made.blockIndex);
+    made.blockScope = fork(ScopeKind::Block, "threadIdx", made.block, made.threadIndex);
+    const Clocks outer = clocks();
+    const Term zero = constant(0);
+    setClocks({zero, zero, zero, zero, zero});
+    activate(node, kernel, arguments);
+    leave();
+    publish(made.gridScope);
+    leave();
+    setClocks(outer);
+    for (const auto& entry : open_.variables) memory_.erase(state_, entry.second);
+
+    for (int index = 0; index < 6; ++index) {
+      const int axis = index % 3;
+      const bool ofBlock = index < 3;
+      const Term size = (ofBlock ? made.block : made.grid)[axis];
+      if (open_.axesRead[index] || size.constant() ||
+          !isArbitrary((ofBlock ? made.askedBlock : made.askedGrid)[axis]))
+        continue;
+      made.unusedAxes.push_back({size, (ofBlock ? made.threadIndex : made.blockIndex)[axis]});
+    }
+  });
+}
+
+Term Executor::launchQuery(ir::Query query) {
+  const auto index = static_cast<std::size_t>(query);
+  if (!open_.region || !open_.region->launch) return memory_.unknown(ir::unsignedType);
+  const Launch& launch = *open_.region->launch;
+  if (index < open_.axesRead.size()) open_.axesRead[index] = true;
+  const std::array groups{&launch.threadIndex, &launch.blockIndex, &launch.block, &launch.grid};
+  return (*groups[index / 3])[index % 3];
+}
+
+} // namespace parcheck::exec

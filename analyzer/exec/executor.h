@@ -1,0 +1,277 @@
+// The symbolic executor. Paths are merged, never forked, and a loop's body runs for one symbolic trip.
+// Its methods are spread over the files of this folder by subject.
+#pragma once
+
+#include "exec/memory.h"
+#include "exec/run.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+namespace parcheck::exec {
+
+using ir::Node;
+using model::Scope;
+using model::ScopeKind;
+using model::Site;
+
+/// Limits on the work for one root; docs/limits.md states them.
+inline constexpr long maxHostSteps = 200'000;
+inline constexpr long maxRegionSteps = 400'000;
+inline constexpr std::size_t maxAccesses = 20'000;
+inline constexpr std::size_t maxCallDepth = 24;
+inline constexpr unsigned maxTermDepth = 40;
+
+/// The executor's own counts, kept in memory so that branches and loops treat them like any variable.
+enum class Clock : std::uint8_t { Phase, GridPhase, WarpPhase, Spawned, Waits, MaxThreads };
+
+class Executor {
+public:
+  Executor(const ir::Program& program, const Options& options, model::Run& run);
+
+  void runRoot(const ir::Routine& root);
+
+private:
+  friend class LoopSummary;
+
+  struct Frame {
+    const ir::Routine* routine = nullptr;
+    std::vector<Term> slots;
+    TermList arguments;
+    TermList variables; ///< The objects that end with the call.
+  };
+  /// A state that has jumped, and waits for execution to reach its label.
+  struct Jumped {
+    std::size_t frame = 0;
+    std::int64_t label = 0;
+    State state;
+  };
+  struct Handler {
+    std::size_t frame = 0;
+    std::int64_t label = 0;
+    const Node* node = nullptr;
+    const Scope* scope = nullptr;
+  };
+  struct Lock {
+    Term address;
+    const Scope* holder = nullptr;
+    Site site;
+  };
+  /// What a failed attempt at a loop or region must undo.
+  struct Checkpoint {
+    State state;
+    std::size_t pending = 0;
+    std::size_t journal = 0;
+    std::size_t objects = 0;
+    std::size_t regions = 0;
+    std::size_t transfers = 0;
+    std::size_t accesses = 0;
+    std::size_t rendezvous = 0;
+    std::size_t hazards = 0;
+    std::size_t gaps = 0;
+    std::size_t tasks = 0;
+  };
+  /// What earlier executions showed of a loop, which saves attempts at the next.
+  struct LoopMemo {
+    struct Written {
+      Slot slot;
+      const ir::Function* function = nullptr; ///< A variable is found again in the newest call of this.
+      std::int64_t variable = 0;
+      bool rebased = false; ///< A pointer that moves from one object to another.
+    };
+    std::vector<Written> written;
+    bool unroll = false;
+  };
+  struct PrivateCopy {
+    const Node* clause = nullptr;
+    Term original;
+    Term copy;
+    Term start; ///< Of a linear variable.
+    Term step;
+    std::size_t journal = 0; ///< Its length once the copy had been set up.
+  };
+  struct Recorded {
+    model::Mode mode = model::Mode::Read;
+    Term stored;
+    Term previous;
+    std::optional<ir::Operator> combiner;
+    bool vague = false;
+  };
+  using Body = llvm::function_ref<Term()>;
+
+  // values.cpp
+  Term eval(const Node& node);
+  TermList evalAll(llvm::ArrayRef<Node> nodes);
+  Term pure(const std::string& name, ir::Type type, llvm::ArrayRef<Term> arguments);
+  Term binary(const Node& node);
+  Term atLeastZero(Term difference);
+  Term divide(const Node& node, Term left, Term right);
+  Term convert(const Node& node);
+  Term realToInteger(const Node& node, Term value);
+  Term query(const Node& node);
+  /// A value of which nothing is known but that it follows from what `sources` follow from.
+  Term approximate(ir::Type type, llvm::ArrayRef<Term> sources);
+  TermList varyingSymbols(llvm::ArrayRef<Term> sources) const;
+
+  // objects.cpp
+  Term newObject(model::Object object);
+  Term declare(const Node& node);
+  Term allocate(const Node& node);
+  Term global(const Node& node);
+  Term newGlobal(const Node& node, const ir::Global& global);
+  Term functionAddress(const Node& node);
+  Term parameter(const ir::Variable& variable);
+  bool isSharedIn(Term object, const Scope* fork) const;
+
+  // accesses.cpp
+  Term load(const Node& node);
+  Term store(const Node& node);
+  Term update(const Node& node);
+  Term copy(const Node& node);
+  Term touch(const Node& node);
+  Term read(Term address, ir::Type type, ir::LoadKind kind = ir::LoadKind::Plain);
+  void write(Term address, ir::Type type, Term value);
+  void assign(const Node& node, Term address, Recorded what);
+  void overwrite(Term address, Term bytes);
+  void record(const Node& node, Term address, Term bytes, const Recorded& what);
+  void noteRead(const Node& node, Term address, Term value);
+  void hazard(model::Hazard::Kind kind, Site site, Site other, Term condition, Term value = {});
+  void gap(const Node& node, std::string reason);
+
+  // control.cpp
+  Term block(const Node& node);
+  Term branch(Term condition, Body then, Body otherwise);
+  void join(State& into, const State& other);
+  void jump(std::size_t frame, std::int64_t label);
+  void land(std::int64_t label);
+  Term cleanup(const Node& node);
+  void raise(const Node& node);
+  void attempt(const Node& node);
+  void stop();
+  Checkpoint checkpoint();
+  void rollBack(const Checkpoint& to);
+  Scope& enter(ScopeKind kind, const Node& node);
+  void leave() { scope_ = scope_->parent; }
+  Scope* innermost(llvm::function_ref<bool(const Scope&)> wanted) const;
+  const Scope* innermost(ScopeKind kind) const;
+  const Scope* innermostFork() const;
+
+  // calls.cpp
+  Term call(const Node& node);
+  const ir::Routine* callee(const Node& node);
+  Term invoke(const Node& node, const ir::Routine& routine, TermList arguments);
+  Term activate(const Node& node, const ir::Routine& routine, const TermList& arguments);
+  void generalize(const ir::Routine& routine, TermList& arguments);
+  void endVariables(const Node& node, std::size_t firstAccess);
+  Term opaqueCall(const Node& node, llvm::ArrayRef<Term> arguments);
+  void clobber(Term pointer, llvm::DenseSet<Term>& done);
+
+  // loops.cpp
+  void loop(const Node& node);
+  bool unroll(const Node& node);
+
+  // regions.cpp
+  void inRegion(Site site, const ir::Routine& routine, llvm::function_ref<void()> body);
+  void finish();
+
+  // openmp.cpp
+  void directive(const Node& node);
+  void construct(const Node& node);
+  void team(const Node& node, ScopeKind kind, llvm::function_ref<void()> body, bool implied = false);
+  void share(const Node& node);
+  void once(const Node& node, Term condition);
+  void lanes(const Node& node, ScopeKind kind);
+  void task(const Node& node);
+  void ordered(const Node& node);
+  void iteration(const Node& node);
+  Term owns(const Scope& share, const std::string& schedule, TermList work);
+  Term clauseValue(const Node& directive, ir::ClauseKind kind);
+  void structured(const Node& body);
+
+  // sharing.cpp
+  std::vector<PrivateCopy> privatize(const Node& directive, llvm::function_ref<Scope&()> open);
+  void deprivatize(const Node& directive, llvm::ArrayRef<PrivateCopy> copies);
+  void target(const Node& node);
+  void moveData(const Node& node);
+  void unmap(std::size_t keep);
+
+  // synchronization.cpp
+  Term clock(Clock which);
+  void setClock(Clock which, Term value);
+  model::Clocks clocks();
+  void setClocks(const model::Clocks& to);
+  Term barrier(const Node& node, ir::BarrierKind kind);
+  void rendezvous(const Node& node, const Scope* fork);
+  void publish(const Scope* fork, bool agreed = true);
+  TermList agreement(const Scope* fork);
+  bool shareObjectsMadeOnce(const Scope* fork);
+  bool isUniform(Term value, const Scope* fork) const;
+  Term atomic(const Node& node);
+  Term lockOffset(const Node& node, Term address);
+  void acquire(const Node& node, Term address);
+  void release(const Node& node, Term address);
+  std::vector<model::HeldLock> heldLocks();
+
+  // cuda.cpp
+  void launch(const Node& node);
+  void runKernel(const Node& node, const ir::Routine& kernel, const TermList& arguments,
+                 model::Launch launch);
+  void runKernelAlone(const ir::Routine& kernel, const TermList& arguments);
+  Term launchQuery(ir::Query query);
+
+  Frame& frame() { return frames_.back(); }
+  Site site(const Node& node) const { return {frames_.back().routine->unit, &node}; }
+  Term constant(Int value) { return terms_.constant(value); }
+
+  const ir::Program& program_;
+  const Options& options_;
+  model::Run& run_;
+  model::Terms& terms_;
+  Memory memory_;
+
+  State state_;
+  std::deque<Frame> frames_;
+  std::vector<Jumped> pending_;
+  std::vector<Handler> handlers_;
+  Scope* scope_ = nullptr;
+  std::int64_t nextHandlerLabel_ = -1;
+  long hostSteps_ = 0;
+  long regionSteps_ = 0;
+  long stops_ = 0;
+  llvm::DenseMap<const Node*, LoopMemo> loops_;
+  llvm::DenseSet<Term> uniformPlaceholders_;
+  llvm::DenseSet<Term> published_; ///< Values that some instance of a fork left in a shared variable.
+
+  llvm::StringMap<Term> globals_;
+  TermList mutableGlobals_;
+  bool globalsClobbered_ = false;
+  llvm::DenseMap<Term, const ir::Routine*> functions_;
+  Term clocks_;
+  Term lockCounts_;
+  std::vector<model::Mapping> mapped_; ///< What the device holds, by `target data` and `target enter data`.
+
+  // Of the access being evaluated.
+  Term old_;
+  Term atomicAddress_;
+  bool implicit_ = false;
+
+  // Of the open region.
+  struct OpenRegion {
+    model::Region* region = nullptr;
+    std::vector<Lock> locks;
+    std::vector<Slot> lockedSlots;   ///< What some instance writes while it holds a lock.
+    llvm::StringMap<Term> variables; ///< Those with a copy in each thread or block.
+    std::vector<PrivateCopy> linear;
+    std::array<bool, 6> axesRead{};
+    bool tasks = false;
+    bool waited = false;
+    bool afterSink = false;
+    bool afterSource = false;
+  } open_;
+};
+
+/// The operator by which `stored` follows from `previous`, if it does so as in a reduction.
+std::optional<ir::Operator> combinerOf(Term stored, Term previous, Term guard);
+/// Narrows the hazard's guard to where the value that was read is the copy's first.
+void resolveUninitializedRead(model::Hazard& hazard);
+
+} // namespace parcheck::exec

@@ -1,0 +1,294 @@
+// OpenMP's constructs, as forks, shared-out work and tasks.
+#include "exec/executor.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace parcheck::exec {
+
+using namespace model;
+using ir::ClauseKind;
+using ir::Construct;
+
+namespace {
+
+constexpr Range threadCounts{1, 1 << 20};
+
+auto clauses(const Node& directive, ClauseKind kind) {
+  return llvm::make_filter_range(llvm::drop_end(directive.kids),
+                                 [kind](const Node& clause) { return clause.as<ClauseKind>() == kind; });
+}
+
+bool has(const Node& directive, ClauseKind kind) { return !clauses(directive, kind).empty(); }
+
+/// The loops that the directive divides.
+unsigned loopCount(const Node& directive) {
+  std::int64_t count = 0;
+  ir::walk(directive.kids.back(), [&](const Node& node) {
+    if (node.op == ir::Op::Iteration && count == 0) count = node.value;
+  });
+  return static_cast<unsigned>(count);
+}
+
+} // namespace
+
+Term Executor::clauseValue(const Node& directive, ClauseKind kind) {
+  const auto found = clauses(directive, kind);
+  return found.empty() ? Term() : eval(found.begin()->kids.front());
+}
+
+void Executor::directive(const Node& node) {
+  if (state_.dead()) return;
+  if (open_.region) run_.nested.insert(&node);
+  if (open_.region || !llvm::is_contained(frame().routine->regions, &node)) return construct(node);
+  inRegion(site(node), *frame().routine, [&] { construct(node); });
+}
+
+void Executor::construct(const Node& node) {
+  const Node& body = node.kids.back();
+  switch (node.as<Construct>()) {
+  case Construct::Parallel: return team(node, ScopeKind::Team, [&] { structured(body); });
+  case Construct::Teams: return team(node, ScopeKind::League, [&] { structured(body); });
+  case Construct::Target: return target(node);
+  case Construct::TargetData:
+  case Construct::EnterData:
+  case Construct::ExitData:
+  case Construct::TargetUpdate: return moveData(node);
+  case Construct::For:
+  case Construct::Distribute:
+  case Construct::Sections:
+  case Construct::Single: return share(node);
+  case Construct::Section: return once(node, owns(*scope_, {}, {constant(node.span.offset)}));
+  case Construct::Masked: {
+    const Scope* fork = innermost(ScopeKind::Team);
+    const Term filter = clauseValue(node, ClauseKind::Filter);
+    return once(node, fork ? eq(fork->ids.front(), filter ? filter : constant(0)) : terms_.truth(true));
+  }
+  case Construct::Simd: return lanes(node, ScopeKind::Lanes);
+  case Construct::TaskLoop: return lanes(node, ScopeKind::TaskLoop);
+  case Construct::Ordered: return ordered(node);
+  case Construct::Task: return task(node);
+  case Construct::TaskWait: return setClock(Clock::Waits, clock(Clock::Waits) + 1);
+  case Construct::TaskGroup: {
+    const auto copies = privatize(node, [&]() -> Scope& { return enter(ScopeKind::TaskGroup, node); });
+    eval(body);
+    leave();
+    return deprivatize(node, copies);
+  }
+  }
+}
+
+/// Runs a block that must leave each lock as it found it.
+void Executor::structured(const Node& body) {
+  const State before = state_;
+  eval(body);
+  for (const auto [index, lock] : llvm::enumerate(open_.locks)) {
+    const Term offset = constant(Int(index) * 8);
+    const Term start = memory_.read(before, lockCounts_, offset, ir::longType);
+    const Term now = memory_.read(state_, lockCounts_, offset, ir::longType);
+    if (now == start || state_.dead()) continue;
+    hazard(Hazard::Kind::LockLeftHeld, lock.site, scope_->site, gt(now, start));
+    memory_.write(state_, lockCounts_, offset, ir::longType, start);
+  }
+}
+
+void Executor::team(const Node& node, ScopeKind kind, llvm::function_ref<void()> body, bool implied) {
+  const Term count = implied ? Term() : clauseValue(node, ClauseKind::Count);
+  const Term wanted = implied ? Term() : clauseValue(node, ClauseKind::If);
+  const Term most = count                     ? count
+                    : kind == ScopeKind::Team ? clock(Clock::MaxThreads)
+                                              : constant(threadCounts.high);
+  const bool alone = most.isTrue() || (wanted && wanted.isFalse()) || (implied && run_.root->isMain());
+  const Term entryPath = state_.path;
+  const Term entryGiven = state_.given;
+  const Clocks outer = clocks();
+  const Term size =
+      alone ? constant(1)
+            : terms_.symbol(kind == ScopeKind::Team ? "omp_get_num_threads()" : "omp_get_num_teams()",
+                            Role::Input, {1, std::clamp(most->range.high, Int{1}, threadCounts.high)});
+  if (!innermostFork()) open_.region->age = terms_.age();
+  const auto open = [&]() -> Scope& {
+    Scope& fork = enter(kind, node);
+    fork.size = size;
+    fork.implied = implied;
+    fork.ids = {alone ? constant(0)
+                      : terms_.symbol(kind == ScopeKind::Team ? "thread" : "team", Role::Instance,
+                                      {0, size->range.high - 1})};
+    state_.given &= lt(fork.ids.front(), size) & (alone ? terms_.truth(true) : le(size, most));
+    if (wanted) state_.given &= nonZero(wanted) | le(size, 1);
+    return fork;
+  };
+  const auto copies = implied ? (open(), std::vector<PrivateCopy>()) : privatize(node, open);
+  const Scope* fork = scope_;
+  const Term zero = constant(0);
+  setClocks({zero, zero, zero, zero, zero});
+  body();
+  state_.path = entryPath;
+  state_.given = entryGiven;
+  if (!alone) publish(fork);
+  leave();
+  setClocks(outer);
+  deprivatize(node, copies);
+}
+
+Term Executor::owns(const Scope& share, const std::string& schedule, TermList work) {
+  const bool league = share.site.node->as<Construct>() == Construct::Distribute;
+  const Scope* fork = innermost(league ? ScopeKind::League : ScopeKind::Team);
+  if (!fork || fork->size.isTrue()) return terms_.truth(true);
+  // Only a static schedule gives the same work to the same thread each time.
+  if (schedule.empty())
+    for (const Scope* scope : scopesBetween(&share, fork))
+      if (scope->kind == ScopeKind::Loop) work.push_back(scope->ids.front());
+  const std::string name = schedule.empty() ? "owner" + std::to_string(share.age) : schedule;
+  return eq(terms_.apply(terms_.function({.name = name + (league ? ".team" : ""),
+                                          .meaning = Meaning::Owner,
+                                          .range = {0, threadCounts.high}}),
+                         work),
+            fork->ids.front());
+}
+
+void Executor::once(const Node& node, Term condition) {
+  const Scope* fork = innermostFork();
+  State done;
+  branch(
+      condition,
+      [&] {
+        enter(ScopeKind::Share, node).once = true;
+        structured(node.kids.back());
+        leave();
+        done = state_;
+        return constant(0);
+      },
+      [&] { return constant(0); });
+  // Some thread has run the block, so shared memory is as that thread left it.
+  if (!fork || !done.path || done.dead()) return;
+  for (auto& [object, contents] : state_.objects)
+    if (isSharedIn(object, fork))
+      if (const auto* written =
+              llvm::find_if(done.objects, [&](const auto& entry) { return entry.first == object; });
+          written != done.objects.end())
+        contents = written->second;
+}
+
+void Executor::share(const Node& node) {
+  const auto construct = node.as<Construct>();
+  const Scope* fork = innermost(construct == Construct::Distribute ? ScopeKind::League : ScopeKind::Team);
+  if (fork && !fork->site.samePlace(site(node))) rendezvous(node, fork);
+  const Term chunk = has(node, ClauseKind::StaticSchedule) ? clauseValue(node, ClauseKind::StaticSchedule)
+                                                           : clauseValue(node, ClauseKind::DynamicSchedule);
+  const auto copies = privatize(node, [&]() -> Scope& {
+    terms_.symbol("", Role::Unknown); // Gives the scope an age of its own, which names its schedule.
+    Scope& scope = enter(ScopeKind::Share, node);
+    scope.size = chunk;
+    scope.loopsToDivide =
+        construct == Construct::For || construct == Construct::Distribute ? loopCount(node) : 0;
+    return scope;
+  });
+  const Scope& scope = *scope_;
+  if (construct == Construct::Single)
+    once(node, owns(scope, {}, {}));
+  else
+    eval(node.kids.back());
+  leave();
+  // One thread gathers the results.
+  if (!copies.empty())
+    branch(
+        owns(scope, {}, {constant(-1)}), [&] { return deprivatize(node, copies), constant(0); },
+        [&] { return constant(0); });
+  if (construct != Construct::Distribute && !has(node, ClauseKind::NoWait) && fork) {
+    setClock(Clock::Phase, clock(Clock::Phase) + 1);
+    publish(fork);
+  }
+  for (const Node& clause : clauses(node, ClauseKind::CopyPrivate))
+    overwrite(eval(clause.kids[0]), eval(clause.kids[1]));
+}
+
+void Executor::lanes(const Node& node, ScopeKind kind) {
+  const Term length = clauseValue(node, ClauseKind::SafeLength);
+  const Term wanted = clauseValue(node, ClauseKind::If);
+  const auto copies = privatize(node, [&]() -> Scope& {
+    Scope& fork = enter(kind, node);
+    fork.size = length;
+    fork.deferred = wanted ? nonZero(wanted) : terms_.truth(true);
+    fork.loopsToDivide = loopCount(node);
+    return fork;
+  });
+  eval(node.kids.back());
+  leave();
+  deprivatize(node, copies);
+}
+
+void Executor::iteration(const Node& node) {
+  // The loops come first, and then the leaves of the directive that divides them.
+  TermList counters;
+  Scope* scope = scope_;
+  for (; scope->kind == ScopeKind::Loop; scope = scope->parent)
+    counters.insert(counters.begin(), scope->ids.front());
+  Term mine = terms_.truth(true);
+  for (const Site pragma = scope->site; scope && scope->site.samePlace(pragma); scope = scope->parent) {
+    if (scope->kind == ScopeKind::Lanes || scope->kind == ScopeKind::TaskLoop) scope->ids = counters;
+    if (scope->kind != ScopeKind::Share) continue;
+    TermList work = counters;
+    const Term chunk = scope->size;
+    if (chunk && chunk.constant() > 1 && counters.size() == 1) work = {div(counters.front(), chunk)};
+    std::string schedule;
+    // Loops with one static schedule and one number of iterations are divided alike.
+    if (has(*scope->site.node, ClauseKind::StaticSchedule) && counters.size() == 1 &&
+        scope == scope_->parent) {
+      schedule = "static";
+      work.append({chunk, scope_->size});
+    }
+    mine &= owns(*scope, schedule, work);
+  }
+  for (const PrivateCopy& linear : open_.linear)
+    if (run_.find(linear.copy)->scope->contains(scope_))
+      write(linear.copy, linear.clause->type,
+            counters.size() == 1 ? linear.start + counters.front() * linear.step
+                                 : memory_.unknown(linear.clause->type));
+
+  // The loop goes on to the next trip whoever runs this one, so the condition is only a guard.
+  const Term entry = state_.path;
+  open_.afterSink = open_.afterSource = false;
+  state_.path &= mine;
+  structured(node.kids.front());
+  state_.path = entry;
+  open_.afterSink = open_.afterSource = false;
+}
+
+void Executor::task(const Node& node) {
+  const Term wanted = clauseValue(node, ClauseKind::If);
+  std::vector<Dependence> dependences;
+  for (const ClauseKind kind : {ClauseKind::DependIn, ClauseKind::DependOut, ClauseKind::DependExclusive})
+    for (const Node& clause : clauses(node, kind)) dependences.push_back({kind, eval(clause.kids[0])});
+  const Term entry = state_.path;
+  Scope* scope = nullptr;
+  const auto copies = privatize(node, [&]() -> Scope& {
+    scope = &enter(ScopeKind::Task, node);
+    scope->deferred = wanted ? nonZero(wanted) : terms_.truth(true);
+    scope->dependences = dependences;
+    open_.region->tasks.push_back(scope);
+    scope->ids = {terms_.symbol("thread", Role::Instance, {0, threadCounts.high})};
+    return *scope;
+  });
+  setClock(Clock::Spawned, constant(0));
+  setClock(Clock::Waits, constant(0));
+  structured(node.kids.back());
+  state_.path = entry;
+  scope->exit = clocks();
+  deprivatize(node, copies);
+  leave();
+  setClock(Clock::Spawned, scope->entry.spawned + 1);
+  setClock(Clock::Waits, scope->entry.waits);
+}
+
+void Executor::ordered(const Node& node) {
+  Scope* loop =
+      innermost([](const Scope& scope) { return scope.loopsToDivide > 0 && scope.kind != ScopeKind::Loop; });
+  open_.afterSource |= has(node, ClauseKind::Source);
+  for (const Node& clause : clauses(node, ClauseKind::Sink)) {
+    if (!loop) break;
+    loop->sinks.push_back(evalAll(clause.kids));
+    open_.afterSink = true;
+  }
+}
+
+} // namespace parcheck::exec

@@ -1,0 +1,265 @@
+#include "exec/recurrence.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace parcheck::exec {
+
+using namespace model;
+
+namespace {
+
+constexpr std::size_t maxRotated = 4;
+constexpr std::size_t maxArguments = 8;
+
+Term resolved(Term term) { return Substitution()(term); }
+
+Term withoutWrap(const Carried& value, Term term) {
+  return value.slot.type.isInteger() ? unwrap(term, 8 * value.slot.type.size) : term;
+}
+
+bool isLink(Term pointer) {
+  return llvm::all_of(targets(pointer), [](const Target& target) {
+    return target.object &&
+           (target.object.is(Meaning::Load) || target.object.is(Role::Placeholder) ||
+            (target.object.is(Kind::Apply) && target.object->pool->functionInfo(target.object).linked));
+  });
+}
+
+} // namespace
+
+Recurrences::Recurrences(Term counter, Term marker, Term continues, llvm::MutableArrayRef<Carried> carried,
+                         llvm::function_ref<TermList(llvm::ArrayRef<Term>)> varying)
+    : terms_(*counter->pool), counter_(counter), marker_(marker), continues_(continues), carried_(carried),
+      varying_(varying) {}
+
+bool Recurrences::isGeometric() const {
+  return llvm::any_of(carried_, [&](const Carried& value) {
+    if (value.isVersion() || !value.slot.type.isInteger() || !value.counts) return false;
+    Term next = withoutWrap(value, value.next);
+    if (next.is(Kind::Ite) && next[0] == ge(value.placeholder, 0)) next = next[1]; // A signed division.
+    const bool halves = next.is(Kind::Div) && next[0] == value.placeholder && next[1].constant();
+    const bool doubles = stride(next) > 1 && next == value.placeholder * stride(next);
+    return (halves || doubles) && mentions(continues_, value.placeholder);
+  });
+}
+
+bool Recurrences::followsFromCounter(Term term) const { return term->newest <= counter_->newest; }
+
+bool Recurrences::staysInType(const Carried& value, Term step) const {
+  const Range type = rangeOf(value.slot.type);
+  const bool wide = value.slot.type.size >= 4;
+  return llvm::any_of(conjuncts(continues_), [&](Term condition) {
+    if (!condition.is(Kind::Ge)) return false;
+    const auto sign = cofactor(condition[0], value.placeholder).constant();
+    if (sign == -1 && (step->range.low >= 0 || step.has(Open))) {
+      const Term limit = resolved(condition[0] + value.placeholder) + step;
+      return limit->range.high <= type.high || (wide && limit.has(Open));
+    }
+    return sign == 1 && step->range.high <= 0 &&
+           (resolved(value.placeholder - condition[0]) + step)->range.low >= type.low;
+  });
+}
+
+bool Recurrences::solveExactly(Carried& value) {
+  value.next = resolved(value.next);
+  if (value.next == value.placeholder) {
+    define(value, value.first);
+    return true;
+  }
+  if (!value.counts || value.isVersion()) return false;
+  if (followsFromCounter(value.next)) {
+    define(value, ite(eq(counter_, 0), value.first, at(value.next, counter_ - 1)));
+    return true;
+  }
+  if (value.placeholder->sort != Sort::Integer || value.first.has(Uninitialized)) return false;
+  const Term plain = withoutWrap(value, value.next);
+  Term step = plain - value.placeholder;
+  if (!isInvariant(step)) return false;
+  const unsigned bits = 8 * value.slot.type.size;
+  const bool wraps = plain != value.next && !value.base;
+  if (wraps) step = wrap(step, bits, true);
+  const Term linear = value.first + counter_ * step;
+  define(value, !wraps || staysInType(value, step)
+                    ? linear
+                    : wrap(linear, bits, value.slot.type.kind == ir::TypeKind::Signed));
+  return true;
+}
+
+llvm::SmallVector<Carried*> Recurrences::closure(Carried& value) const {
+  llvm::SmallVector<Carried*> members{&value};
+  for (std::size_t index = 0; index < members.size(); ++index)
+    for (const Term symbol : symbolsSince(members[index]->next, counter_->newest))
+      for (Carried& other : carried_)
+        if (other.placeholder == symbol && !llvm::is_contained(members, &other)) members.push_back(&other);
+  return members;
+}
+
+/// Buffers that swap or rotate, and flags that flip.
+bool Recurrences::solvePeriodic(Carried& value) {
+  if (value.isVersion() || value.placeholder->sort == Sort::Real) return false;
+  const auto members = closure(value);
+  if (members.size() > maxRotated ||
+      llvm::any_of(members, [](const Carried* member) { return !member->counts || member->isVersion(); }))
+    return false;
+  std::vector<TermList> rounds(1);
+  for (const Carried* member : members) rounds[0].push_back(member->first);
+  while (rounds.size() <= maxRotated) {
+    Substitution advance;
+    for (const auto [member, current] : llvm::zip(members, rounds.back()))
+      advance.add(member->placeholder, current);
+    TermList next;
+    for (const Carried* member : members) next.push_back(advance(member->next));
+    if (!llvm::all_of(next, [&](Term term) { return isInvariant(term); })) return false;
+    // Scratch variables hold anything before the first trip, so the cycle may start after it.
+    if (const auto seen = llvm::find(rounds, next); seen != rounds.end()) {
+      const Int start = seen - rounds.begin();
+      const Term period = counter_.of(rounds.end() - seen);
+      Term definition = rounds.back().front();
+      for (Int round = Int(rounds.size()) - 1; round-- > 0;)
+        definition =
+            ite(round < start ? eq(counter_, round) : eq(mod(counter_ - start, period), round - start),
+                rounds[round].front(), definition);
+      define(value, definition);
+      return value.periodic = true;
+    }
+    rounds.push_back(std::move(next));
+  }
+  return false;
+}
+
+TermList Recurrences::argumentsFor(TermList sources) const {
+  TermList arguments = varying_(sources);
+  const auto local = [&](Term symbol) {
+    return !isInvariant(symbol) && !symbol.is(Role::Placeholder) && symbol != counter_;
+  };
+  const bool marked = llvm::any_of(arguments, local) || arguments.size() > maxArguments;
+  llvm::erase_if(arguments, [&](Term symbol) { return !isInvariant(symbol); });
+  if (marked) arguments.resize(std::min(arguments.size(), maxArguments));
+  if (marked) arguments.push_back(marker_);
+  return arguments;
+}
+
+Range Recurrences::rangeAcrossTrips(const Carried& value) const {
+  Range range = value.base ? Range{} : rangeOf(value.slot.type);
+  if (value.isVersion() || !value.slot.type.isInteger()) return range;
+  for (const Int low : {1, 0})
+    if (value.first->range.low >= low &&
+        Substitution(value.placeholder, terms_.symbol("", Role::Unknown, {low, range.high}))(value.next)
+                ->range.low >= low)
+      return {low, range.high};
+  return range;
+}
+
+Term Recurrences::approximation(Carried& value) const {
+  TermList sources;
+  for (const Carried* member : closure(value)) sources.append({member->first, member->next});
+  TermList arguments = argumentsFor(sources);
+  if (!value.counts && !llvm::is_contained(arguments, marker_)) arguments.push_back(marker_);
+  arguments.insert(arguments.begin(), counter_);
+  const Sort sort = value.placeholder->sort;
+  const bool rises =
+      value.counts && sort == Sort::Integer && !value.isVersion() &&
+      (value.bookkeeping || (withoutWrap(value, value.next) - value.placeholder)->range.low >= 0) &&
+      value.slot.type.size >= 4;
+  const bool synchronized = llvm::any_of(sources, [](Term source) { return source.has(Synchronized); });
+  return terms_.apply(terms_.newFunction({.name = terms_.symbolInfo(value.placeholder).name,
+                                          .meaning = rises ? Meaning::Monotone : Meaning::Approximate,
+                                          .sort = sort,
+                                          .range = rangeAcrossTrips(value),
+                                          .linked = sort == Sort::Pointer && isLink(value.next),
+                                          .synchronized = synchronized,
+                                          .parameters = arguments}),
+                      arguments);
+}
+
+void Recurrences::findTrips(Term exits, Term entry) {
+  const Term first = eq(counter_, 0);
+  const TermList conditions = conjuncts(continues_);
+  TermList parts;
+  Term closed;
+  for (const Term written : conditions) {
+    const Term condition = resolved(written);
+    if (isInvariant(condition)) {
+      parts.push_back(first | condition);
+      continue;
+    }
+    const bool comparison = condition.is(Kind::Ge) || condition.is(Kind::Ne);
+    const Term slope = comparison ? cofactor(condition[0], counter_) : Term();
+    const Term start = comparison ? condition[0] - slope * counter_ : Term();
+    // A loop that has one way out takes it: running on would overflow or never end.
+    const bool sole = conditions.size() == 1;
+    if (!comparison || !isInvariant(slope) || !isInvariant(start) ||
+        (condition.is(Kind::Ne) && !(slope.constant() && (sole || stride(slope * counter_) == 1)))) {
+      const bool exact = followsFromCounter(condition) && !condition.has(Data | Approximate);
+      if (exact) parts.push_back(first | at(condition, counter_ - 1));
+      const unsigned chance =
+          terms_.newFunction({.name = "continues", .meaning = Meaning::Approximate, .range = {0, 1}});
+      parts.push_back(le(counter_, exact ? 1 : 0) | ge(terms_.apply(chance, counter_), 1));
+    } else if (condition.is(Kind::Ne)) {
+      const Int sign = *slope.constant() > 0 ? 1 : -1;
+      parts.push_back(le(condition[0] * sign, 0) | (sole ? counter_.of(0) : ge(start * sign, 1)));
+      closed = div(-start * sign, slope * sign);
+    } else if (slope->range.high <= 0 || (sole && slope->range.low < 0)) {
+      if (sole) parts.push_back(le(slope, -1));
+      bounds_.emplace_back(written, first | at(condition, counter_ - 1));
+      closed = slope.constant() ? max(div(start, -slope) + 1, counter_.of(0))
+                                : ite(ge(start, 0), div(start, -slope) + 1, counter_.of(0));
+    } else {
+      parts.push_back(first | (at(condition, counter_.of(0)) & at(condition, counter_ - 1)));
+    }
+  }
+  reached_ = all(terms_, parts);
+  counted_ = closed && conditions.size() == 1;
+  if (counted_ || continues_.isFalse()) {
+    lastTrip_ = counted_ ? closed : counter_.of(0);
+    return;
+  }
+  exits = resolved(exits);
+  const TermList arguments = argumentsFor({exits});
+  const unsigned function = terms_.newFunction({.name = "trips",
+                                                .meaning = Meaning::Approximate,
+                                                .range = counter_->range,
+                                                .synchronized = exits.has(Synchronized),
+                                                .parameters = arguments});
+  lastTrip_ = terms_.apply(function, arguments);
+  for (const auto& [bound, before] : bounds_) parts.push_back(before);
+  if (followsFromCounter(exits)) parts.push_back(exits);
+  terms_.functionInfo(function).fact = implies(entry, at(all(terms_, parts), lastTrip_));
+}
+
+void Recurrences::addFacts(const Carried& value, Term function) const {
+  const Range step = (withoutWrap(value, value.next) - value.placeholder)->range;
+  Term fact = ge(function, value.first + counter_ * std::max<Int>(step.low, 0));
+  if (step.high < Int{1} << 24) fact &= le(function, value.first + counter_ * step.high);
+  if (value.bookkeeping) {
+    // Each trip starts where the one before ended, and the last one ends them all.
+    const Term following = at(function, counter_ + 1);
+    fact &= implies(eq(counter_, 0), eq(function, value.first)) & le(counter_, lastTrip_) &
+            implies(lt(counter_, lastTrip_),
+                    eq(following, resolved(value.next)) & le(following, at(function, lastTrip_)));
+    if (const Term continues = resolved(continues_); followsFromCounter(continues))
+      fact &= eq(continues, lt(counter_, lastTrip_)) | ~resolved(reached_);
+    fact = implies(le(counter_, lastTrip_), fact);
+  }
+  terms_.functionInfo(function).fact = fact;
+}
+
+void Recurrences::solve(Term exits, Term entry) {
+  for (bool progress = true; progress;) {
+    progress = false;
+    for (Carried& value : carried_) progress |= isOpen(value) && solveExactly(value);
+    if (!progress)
+      for (Carried& value : carried_) progress = progress || (isOpen(value) && solvePeriodic(value));
+  }
+  std::vector<std::pair<Carried*, Term>> approximated;
+  for (Carried& value : carried_)
+    if (isOpen(value)) approximated.emplace_back(&value, approximation(value));
+  for (const auto& [value, function] : approximated)
+    define(*value, value->bookkeeping || value->isVersion() ? function
+                                                            : ite(eq(counter_, 0), value->first, function));
+  findTrips(exits, entry);
+  for (const auto& [value, function] : approximated)
+    if (function.is(Meaning::Monotone)) addFacts(*value, function);
+}
+
+} // namespace parcheck::exec

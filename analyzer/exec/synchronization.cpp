@@ -1,0 +1,199 @@
+// Barriers, locks and atomics: what they order, and what an instance may find changed after them.
+#include "exec/executor.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace parcheck::exec {
+
+using namespace model;
+
+Term Executor::clock(Clock which) {
+  return memory_.read(state_, clocks_, constant(8 * static_cast<Int>(which)), ir::longType);
+}
+
+void Executor::setClock(Clock which, Term value) {
+  if (value != clock(which))
+    memory_.write(state_, clocks_, constant(8 * static_cast<Int>(which)), ir::longType, value);
+}
+
+Clocks Executor::clocks() {
+  return {clock(Clock::Phase), clock(Clock::GridPhase), clock(Clock::WarpPhase), clock(Clock::Spawned),
+          clock(Clock::Waits)};
+}
+
+void Executor::setClocks(const Clocks& to) {
+  setClock(Clock::Phase, to.phase);
+  setClock(Clock::GridPhase, to.gridPhase);
+  setClock(Clock::WarpPhase, to.warpPhase);
+  setClock(Clock::Spawned, to.spawned);
+  setClock(Clock::Waits, to.waits);
+}
+
+void Executor::rendezvous(const Node& node, const Scope* fork) {
+  if (!state_.dead())
+    open_.region->rendezvous.push_back({site(node), scope_, fork, state_.path, state_.given});
+}
+
+Term Executor::barrier(const Node& node, ir::BarrierKind kind) {
+  const Scope* group = innermost(
+      [](const Scope& scope) { return scope.kind == ScopeKind::Team || scope.kind == ScopeKind::Block; });
+  if (!group || state_.dead()) return constant(0);
+  const auto tick = [&](Clock which) { setClock(which, clock(which) + 1); };
+  std::optional<Launch>& launch = open_.region->launch;
+  if (kind == ir::BarrierKind::Warp && launch) {
+    if (!node.kids.empty()) launch->warpWidth = min(launch->warpWidth, eval(node.kids[0]));
+    tick(Clock::WarpPhase);
+    // Lanes may now see each other's writes, but another warp sees other values.
+    publish(group, false);
+    return constant(0);
+  }
+  for (const HeldLock& lock : heldLocks())
+    if (lock.holder == group) hazard(Hazard::Kind::LockHandedOver, site(node), {}, lock.held);
+  const Scope* fork = kind == ir::BarrierKind::Grid && launch ? launch->gridScope : group;
+  rendezvous(node, fork);
+  tick(Clock::Phase);
+  if (launch) setClock(Clock::WarpPhase, constant(0));
+  if (fork != group) tick(Clock::GridPhase);
+  publish(fork);
+  if (node.type.kind == ir::TypeKind::Void) return constant(0);
+  return terms_.apply(
+      terms_.newFunction(
+          {.name = "vote", .meaning = Meaning::Approximate, .range = {0, rangeOf(node.type).high}}),
+      agreement(fork));
+}
+
+bool Executor::isUniform(Term value, const Scope* fork) const {
+  if (value->sort == Sort::Pointer &&
+      llvm::any_of(targets(value), [&](const Target& t) { return t.object && !isSharedIn(t.object, fork); }))
+    return false;
+  return llvm::all_of(symbolsSince(value, fork->age), [&](Term symbol) {
+    return uniformPlaceholders_.contains(symbol) || innermost([&](const Scope& scope) {
+             return scope.kind == ScopeKind::Loop && !scope.divided && scope.ids.front() == symbol;
+           });
+  });
+}
+
+/// What a value can depend on when all instances agree on it: the barrier, and where the fork itself runs.
+TermList Executor::agreement(const Scope* fork) {
+  const bool byPhase = isUniform(clock(Clock::Phase), fork);
+  TermList arguments;
+  if (byPhase) arguments.push_back(clock(Clock::Phase));
+  for (const Scope* scope : scopesBetween(scope_))
+    if (!fork->contains(scope) || (scope->kind == ScopeKind::Loop && !byPhase)) arguments.append(scope->ids);
+  return arguments;
+}
+
+/// What one thread has allocated for all becomes theirs when a shared pointer leads to it.
+bool Executor::shareObjectsMadeOnce(const Scope* fork) {
+  bool changed = false;
+  for (const auto& [holder, contents] : state_.objects)
+    for (const Cell& cell : contents->cells) {
+      if (cell.value->sort != Sort::Pointer || !isSharedIn(holder, fork)) continue;
+      for (const Target& target : targets(cell.value))
+        if (Object* object = run_.objectOf.lookup(target.object);
+            object && fork->contains(object->scope) &&
+            llvm::any_of(scopesBetween(object->scope, fork),
+                         [](const Scope* scope) { return scope->once; })) {
+          object->scope = fork->parent;
+          changed = true;
+        }
+    }
+  return changed;
+}
+
+void Executor::publish(const Scope* fork, bool agreed) {
+  while (shareObjectsMadeOnce(fork)) {
+  }
+  // What differs between the instances' views was written by one of them, and it is not known by which.
+  TermList arguments = agreement(fork);
+  if (!agreed) arguments.push_back(memory_.newVersion());
+  const auto common = [&](ir::Type type, Term old, std::string name) {
+    return terms_.apply(terms_.newFunction({.name = std::move(name),
+                                            .meaning = Meaning::Approximate,
+                                            .sort = sortOf(type),
+                                            .range = rangeOf(type),
+                                            .synchronized = old.has(Synchronized)}),
+                        arguments);
+  };
+  for (const auto& [object, contents] : State(state_).objects) {
+    if (!isSharedIn(object, fork)) continue;
+    for (const auto [index, smear] : llvm::enumerate(contents->smears))
+      if (!isUniform(smear.version, fork)) {
+        memory_.edit(state_, object).smears[index] = {smear.slot, common(ir::longType, smear.version, "v")};
+        memory_.journal().push_back(smear.slot);
+      }
+    const Object* variable = run_.find(object);
+    for (const Cell& cell : contents->cells)
+      if (!isUniform(cell.value, fork)) {
+        const Term value = common(cell.type, cell.value, variable ? variable->name : "?");
+        published_.insert(value);
+        memory_.write(state_, object, constant(cell.offset), cell.type, value);
+      }
+  }
+}
+
+Term Executor::atomic(const Node& node) {
+  const Term address = eval(node.kids[0]);
+  const ir::Type type = node.kids[1].type;
+  // Another instance may have changed the value just before, and may do so right after.
+  const auto disturb = [&] {
+    const Scope* fork = innermostFork();
+    if (open_.region && (open_.tasks || llvm::any_of(targets(address), [&](const Target& t) {
+                           return t.object && fork && isSharedIn(t.object, fork);
+                         })))
+      write(address, type, memory_.unknown(type, Role::Synchronized));
+  };
+  disturb();
+  const Term outer = std::exchange(atomicAddress_, address);
+  const Term value = eval(node.kids[2]);
+  atomicAddress_ = outer;
+  disturb();
+  return value;
+}
+
+Term Executor::lockOffset(const Node& node, Term address) {
+  const Scope* holder =
+      innermost([](const Scope& scope) { return scope.isFork() || scope.kind == ScopeKind::Task; });
+  auto known = llvm::find_if(
+      open_.locks, [&](const Lock& lock) { return lock.address == address && lock.holder == holder; });
+  if (known == open_.locks.end()) known = open_.locks.insert(known, {address, holder, site(node)});
+  return constant(8 * (known - open_.locks.begin()));
+}
+
+void Executor::acquire(const Node& node, Term address) {
+  if (!open_.region || state_.dead()) return;
+  const Term offset = lockOffset(node, address);
+  const Term count = memory_.read(state_, lockCounts_, offset, ir::longType);
+  if (node.value == 0)
+    hazard(Hazard::Kind::LockTakenTwice, site(node), open_.locks[*offset.constant() / 8].site, ge(count, 1));
+  memory_.write(state_, lockCounts_, offset, ir::longType, count + 1);
+  for (const Slot& slot : open_.lockedSlots)
+    if (slot.stride == 0 && slot.type.kind != ir::TypeKind::Void)
+      memory_.write(state_, slot.object, constant(slot.offset), slot.type,
+                    memory_.unknown(slot.type, Role::Synchronized));
+    else
+      memory_.forget(state_, slot, memory_.newVersion());
+}
+
+void Executor::release(const Node& node, Term address) {
+  if (!open_.region || state_.dead()) return;
+  const Term offset = lockOffset(node, address);
+  const Term count = memory_.read(state_, lockCounts_, offset, ir::longType);
+  hazard(Hazard::Kind::LockHandedOver, site(node), {}, le(count, 0));
+  memory_.write(state_, lockCounts_, offset, ir::longType, count - 1);
+}
+
+std::vector<HeldLock> Executor::heldLocks() {
+  std::vector<HeldLock> held;
+  if (open_.locks.empty()) return held;
+  for (const Cell& cell : memory_.contents(state_, lockCounts_).cells) {
+    const auto index = static_cast<std::size_t>(cell.offset / 8);
+    if (index >= open_.locks.size() || cell.value.isFalse()) continue;
+    const Lock& lock = open_.locks[index];
+    if (lock.holder && lock.holder->contains(scope_))
+      held.push_back({lock.address, ge(cell.value, 1), lock.holder});
+  }
+  return held;
+}
+
+} // namespace parcheck::exec

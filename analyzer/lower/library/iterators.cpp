@@ -1,0 +1,266 @@
+// Iterators and smart pointers, each modelled as the pointer that it holds, and the algorithms over them.
+#include "lower/library/library_call.h"
+
+#include <llvm/ADT/StringSwitch.h>
+
+namespace parcheck::lower::library {
+
+using namespace clang;
+using ir::TouchKind;
+
+namespace {
+
+bool isSmartPointer(QualType type) {
+  return llvm::is_contained({"unique_ptr", "shared_ptr", "device_ptr", "reference_wrapper"}, className(type));
+}
+bool isInserter(QualType type) { return className(type).ends_with("insert_iterator"); }
+bool isPointerLike(QualType type) {
+  return holdsPointer(type) || (type->isPointerType() && !type->isFunctionPointerType());
+}
+
+Node stepOf(LibraryCall& call, QualType type) {
+  const QualType element = adjacentElement(type);
+  return element.isNull() ? unknown(ir::longType) : call.function.bytesOf(element);
+}
+
+Node difference(Node a, Node b) {
+  return make(Op::Binary, ir::longType, Operator::Subtract, std::move(a), std::move(b));
+}
+
+std::optional<Node> member(LibraryCall& call) {
+  const auto kind = className(call.objectType) == "unique_ptr" ? ir::LoadKind::Owned : ir::LoadKind::Plain;
+  const auto held = [&] { return call.onObject(load(call.object, ir::pointerType, kind)); };
+  const auto step = [&](bool back) {
+    Node size = stepOf(call, call.objectType);
+    return back ? binary(Operator::Subtract, integer(0), std::move(size)) : size;
+  };
+  const bool fromPointer = call.size() >= 1 && isPointerLike(call.typeOf(0));
+  if (isInserter(call.objectType) && call.name == "operator=") {
+    call.touch(TouchKind::Write, call.objectExpression, held(), integer(16));
+    return call.done(call.object);
+  }
+  if (call.name.empty() || call.is({"operator=", "reset"})) {
+    const bool refers = call.size() == 1 && call.expressions[0]->isLValue();
+    call.add(call.onObject(store(call.object, fromPointer ? pointerIn(call, 0)
+                                              : refers    ? call.arguments[0]
+                                                          : integer(0, ir::pointerType))));
+    return call.done(call.object);
+  }
+  if (call.is({"operator*", "operator->", "get", "release", "base"}) &&
+      call.type.kind == ir::TypeKind::Pointer)
+    return isInserter(call.objectType) || (call.name == "base" && call.site.expression->isGLValue())
+               ? call.done(call.object)
+               : call.yieldPointer(held());
+  if (isa<CXXConversionDecl>(call.site.callee)) return call.yieldPointer(held());
+  if (call.is({"operator++", "operator--", "operator+=", "operator-=", "advance"})) {
+    const bool byOne = call.is({"operator++", "operator--"});
+    Node moved = element(old(ir::pointerType), byOne ? integer(1) : call.scalar(0),
+                         step(call.name.find('-') != std::string::npos));
+    const Node before = call.bind(call.onObject(update(call.object, std::move(moved), true)));
+    return call.site.result ? call.yieldPointer(before) : call.done(call.object);
+  }
+  if (call.size() != 1) return std::nullopt;
+  if (call.is({"operator[]", "operator+", "operator-", "next", "prev"}) && call.typeOf(0)->isIntegerType())
+    return call.yieldPointer(element(held(), call.scalar(0), step(call.is({"operator-", "prev"}))));
+  if (!fromPointer && !call.typeOf(0)->isNullPtrType()) return std::nullopt;
+  Node other = fromPointer ? pointerIn(call, 0) : integer(0, ir::pointerType);
+  if (call.name == "operator-")
+    return call.done(binary(Operator::Divide, difference(held(), std::move(other)), step(false)));
+  if (call.name == "distance")
+    return call.done(binary(Operator::Divide, difference(std::move(other), held()), step(false)));
+  const auto op = llvm::StringSwitch<std::optional<Operator>>(call.name)
+                      .Case("operator==", Operator::Equal)
+                      .Case("operator!=", Operator::NotEqual)
+                      .Cases({"operator<", "operator>"}, Operator::Less)
+                      .Cases({"operator<=", "operator>="}, Operator::LessEqual)
+                      .Default(std::nullopt);
+  if (op)
+    return call.done(call.name.starts_with("operator>") ? binary(*op, std::move(other), held())
+                                                        : binary(*op, held(), std::move(other)));
+  if (call.name != "operator<=>") return std::nullopt;
+  const Node distance = call.bind(difference(held(), std::move(other)));
+  constexpr ir::Type order{ir::TypeKind::Signed, 1};
+  return call.done(store(
+      *call.site.result,
+      select(binary(Operator::Less, distance, integer(0)), integer(-1, order),
+             select(binary(Operator::Equal, distance, integer(0)), integer(0, order), integer(1, order)))));
+}
+
+/// A test of the result of `<=>` against zero.
+std::optional<Node> orderingTest(LibraryCall& call) {
+  if (call.size() != 2 || !className(call.typeOf(0)).ends_with("_ordering") ||
+      !call.is({"operator<", "operator>", "operator<=", "operator>="}))
+    return std::nullopt;
+  Node order = load(call.arguments[0], {ir::TypeKind::Signed, 1});
+  Node zero = integer(0, order.type);
+  if (call.name.starts_with("operator>")) std::swap(order, zero);
+  return call.done(binary(call.name.ends_with("=") ? Operator::LessEqual : Operator::Less, std::move(order),
+                          std::move(zero)));
+}
+
+std::optional<Node> utility(LibraryCall& call) {
+  FunctionLowering& function = call.function;
+  if (call.size() == 1 &&
+      call.is({"move", "forward", "addressof", "__addressof", "as_const", "move_if_noexcept"}))
+    return call.done(call.arguments[0]);
+  if (call.size() == 1 && call.is({"ref", "cref", "back_inserter", "front_inserter"}))
+    return call.yieldPointer(call.arguments[0]);
+  if (call.size() == 1 && call.is({"raw_pointer_cast", "device_pointer_cast", "to_address"}))
+    return call.yieldPointer(pointerIn(call, 0));
+  if (call.name == "make_pair" ||
+      (call.name.empty() && className(call.objectType) == "pair" && call.size() == 2))
+    return call.yieldFields();
+  if (call.is({"make_unique", "make_shared", "make_unique_for_overwrite"})) {
+    const CXXRecordDecl* made = typeArgument(call.site.expression->getType(), 0)->getAsCXXRecordDecl();
+    if (made && !function.unit.isLibrary(made) && made->hasUserDeclaredConstructor())
+      call.add(function.gap(call.site.expression,
+                            "the constructor that '" + call.name + "' runs is not followed", {},
+                            call.arguments));
+    return call.yieldPointer(
+        function.at(call.site.expression, allocate(ir::Space::Heap, unknown(ir::sizeType))));
+  }
+  if (call.name != "swap" || call.size() != 2 || !call.objectType.isNull()) return orderingTest(call);
+  const QualType type = call.typeOf(0);
+  const ir::Type scalar = holdsPointer(type) ? ir::pointerType : function.unit.typeOf(type);
+  const auto move = [&](const Node& to, const Expr* target, const Node& from, const Expr* source) {
+    call.add(call.accessTo(target, scalar.kind == ir::TypeKind::Record
+                                       ? function.copy(to, call.accessTo(source, from), type)
+                                       : store(to, call.accessTo(source, load(from, scalar)))));
+  };
+  const Node spare = call.temporary(type);
+  move(spare, call.expressions[0], call.arguments[0], call.expressions[0]);
+  move(call.arguments[0], call.expressions[0], call.arguments[1], call.expressions[1]);
+  move(call.arguments[1], call.expressions[1], spare, call.expressions[0]);
+  return call.done();
+}
+
+enum class Writes : std::uint8_t { Nothing, Range, Output, SomeOutput };
+
+std::optional<Writes> writesOf(llvm::StringRef name) {
+  return llvm::StringSwitch<std::optional<Writes>>(name)
+      .Cases({"fill", "fill_n", "iota", "sequence", "generate", "generate_n", "sort", "stable_sort",
+              "reverse", "shuffle", "unique", "remove", "remove_if"},
+             Writes::Range)
+      .Cases({"replace", "replace_if", "partition", "stable_partition", "make_heap", "push_heap", "pop_heap",
+              "sort_heap", "uninitialized_fill"},
+             Writes::Range)
+      .Cases({"nth_element", "partial_sort", "rotate", "inplace_merge"}, Writes::Range)
+      .Cases({"copy", "copy_n", "move", "transform", "partial_sum", "inclusive_scan", "exclusive_scan",
+              "adjacent_difference", "reverse_copy", "uninitialized_copy"},
+             Writes::Output)
+      .Cases({"copy_if", "unique_copy", "remove_copy", "remove_copy_if"}, Writes::SomeOutput)
+      .Cases({"accumulate", "reduce", "inner_product", "transform_reduce", "count", "count_if", "for_each",
+              "for_each_n", "min_element", "max_element"},
+             Writes::Nothing)
+      .Cases({"find", "find_if", "find_if_not", "all_of", "any_of", "none_of", "lower_bound", "upper_bound",
+              "binary_search", "is_sorted", "equal"},
+             Writes::Nothing)
+      .Default(std::nullopt);
+}
+
+} // namespace
+
+bool holdsPointer(QualType type) {
+  return isSmartPointer(type) || className(type).contains("iterator") || className(type) == "__wrap_iter";
+}
+
+QualType adjacentElement(QualType type) {
+  if (type->isPointerType()) return type->getPointeeType();
+  if (type->isArrayType()) return type->getAsArrayTypeUnsafe()->getElementType();
+  const QualType first = typeArgument(type, 0);
+  if (first.isNull()) return {};
+  if (llvm::is_contained({"__normal_iterator", "normal_iterator", "__wrap_iter", "move_iterator"},
+                         className(type)) ||
+      first->isIncompleteArrayType())
+    return adjacentElement(first);
+  return isSmartPointer(type) || className(type) == "_Deque_iterator" ? first : QualType();
+}
+
+Node pointerIn(LibraryCall& call, std::size_t index) {
+  if (!call.typeOf(index)->isRecordType()) return call.scalar(index);
+  return call.accessTo(call.expressions[index], load(call.arguments[index], ir::pointerType));
+}
+
+std::optional<Node> iterator(LibraryCall& call) {
+  if (!call.inNamespace("std") && !call.inNamespace("thrust")) return std::nullopt;
+  if (call.objectType.isNull() && call.size() == 2 && holdsPointer(call.typeOf(0)) &&
+      (call.name.starts_with("operator") || call.is({"next", "prev", "advance", "distance"})))
+    call.treatAsMethod();
+  return !call.objectType.isNull() && holdsPointer(call.objectType) ? member(call) : utility(call);
+}
+
+std::optional<Node> algorithm(LibraryCall& call) {
+  const auto writes = writesOf(call.name);
+  llvm::SmallVector<std::size_t> positions;
+  for (std::size_t index = 0; index < call.size(); ++index)
+    if (isPointerLike(call.typeOf(index))) positions.push_back(index);
+  const bool counted = call.name.ends_with("_n");
+  if (!writes || !call.objectType.isNull() || (!call.inNamespace("std") && !call.inNamespace("thrust")) ||
+      positions.size() < (counted ? 1 : 2))
+    return std::nullopt;
+
+  FunctionLowering& function = call.function;
+  const std::size_t first = positions.front();
+  const std::size_t last = *writes == Writes::Range && !counted ? positions.back() : first + 1;
+  const Node start = call.bind(pointerIn(call, first));
+  const Node step = call.bind(stepOf(call, call.typeOf(first)));
+  const Node count =
+      call.bind(counted ? convert(call.scalar(last), ir::longType)
+                        : binary(Operator::Divide, difference(pointerIn(call, last), start), step));
+  if (!counted)
+    positions.erase(positions.begin() + 1,
+                    *writes == Writes::Range ? positions.end() : positions.begin() + 2);
+
+  const QualType member = adjacentElement(call.typeOf(first));
+  if (call.is({"iota", "fill", "fill_n"}) && !member.isNull() && member->isIntegerType()) {
+    const Node value = call.bind(convert(call.scalar(call.size() - 1), ir::longType));
+    call.add(function.repeat(count, [&](const Node& index) {
+      return call.accessTo(call.expressions[first],
+                           store(element(start, index, step),
+                                 convert(call.name == "iota" ? binary(Operator::Add, value, index) : value,
+                                         function.unit.typeOf(member))));
+    }));
+    return call.site.result ? call.yieldPointer(somewhereIn(start)) : call.done();
+  }
+  Node end = start;
+  for (const std::size_t position : positions) {
+    const bool written = *writes != Writes::Nothing && position == positions.back();
+    const bool sure =
+        !adjacentElement(call.typeOf(position)).isNull() && !(written && *writes == Writes::SomeOutput);
+    end = call.bind(pointerIn(call, position));
+    if (isInserter(call.typeOf(position)))
+      call.touch(TouchKind::Write, call.expressions[position], end, integer(16));
+    else if (!call.name.starts_with("for_each"))
+      call.touch(written ? (sure ? TouchKind::Write : TouchKind::MayWrite)
+                 : sure  ? TouchKind::Read
+                         : TouchKind::MayRead,
+                 call.expressions[position], end,
+                 binary(Operator::Multiply, count, stepOf(call, call.typeOf(position))));
+  }
+  for (std::size_t index = last + 1; index < call.size(); ++index) {
+    const QualType type = call.typeOf(index);
+    if (call.name == "shuffle")
+      call.touch(TouchKind::Write, call.expressions[index], call.arguments[index], function.bytesOf(type));
+    if (!isCallable(call, type)) continue;
+    call.add(function.repeat(count, [&](const Node& trip) {
+      return function.callBack(call.expressions[index], call.arguments[index], [&](QualType parameter) {
+        const bool byAddress = parameter->isReferenceType() || parameter->isRecordType();
+        if (!member.isNull() && !ASTContext::hasSameUnqualifiedType(parameter.getNonReferenceType(), member))
+          return byAddress ? allocate(ir::Space::Stack, unknown(ir::sizeType))
+                           : unknown(function.unit.typeOf(parameter));
+        Node place = element(start, trip, step);
+        if (parameter->isRecordType())
+          return function.copy(allocate(ir::Space::Stack, unknown(ir::sizeType)), std::move(place),
+                               parameter);
+        return byAddress ? place
+                         : call.accessTo(call.expressions[first],
+                                         load(std::move(place), function.unit.typeOf(parameter)));
+      });
+    }));
+  }
+  return isPointerLike(call.site.expression->getType())
+             ? call.yieldPointer(somewhereIn(*writes == Writes::Nothing ? start : end))
+             : call.done();
+}
+
+} // namespace parcheck::lower::library

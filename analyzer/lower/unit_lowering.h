@@ -1,0 +1,50 @@
+// What the functions of one translation unit share while they are lowered: types, locations and names.
+#pragma once
+
+#include "ir/unit.h"
+#include "lower/build.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclCXX.h>
+#include <clang/AST/Mangle.h>
+
+namespace parcheck::lower {
+
+class UnitLowering {
+public:
+  explicit UnitLowering(clang::ASTContext& context);
+
+  ir::Unit run();
+
+  clang::ASTContext& context() const { return context_; }
+  /// A reference is a pointer; arrays and classes are records.
+  ir::Type typeOf(clang::QualType type) const;
+  /// In bytes; 0 where it is not a constant.
+  std::int64_t sizeOf(clang::QualType type) const;
+  ir::Span spanOf(clang::SourceRange range);
+  /// The source text on one line, cut short if it is long.
+  std::string spellingOf(const clang::Expr* expression) const;
+
+  /// Whether the declaration belongs to a library, whose function bodies are never read.
+  bool isLibrary(const clang::Decl* declaration) const;
+  /// Also queues the function's definition, if there is one.
+  std::string keyOf(const clang::FunctionDecl* function);
+  std::int64_t globalIndex(const clang::VarDecl* variable);
+
+private:
+  void findFunctions(const clang::Decl* declaration);
+  void consider(const clang::FunctionDecl* function);
+  std::string uniqueName(const clang::NamedDecl* declaration);
+
+  clang::ASTContext& context_;
+  const clang::SourceManager& sources_;
+  std::unique_ptr<clang::MangleContext> mangler_;
+  ir::Unit unit_;
+  llvm::DenseMap<clang::FileID, std::uint32_t> files_;
+  llvm::DenseMap<const clang::Decl*, std::string> keys_;
+  llvm::DenseMap<const clang::Decl*, std::int64_t> globals_;
+  std::vector<const clang::FunctionDecl*> functions_;
+  std::vector<const clang::VarDecl*> initializers_;
+};
+
+} // namespace parcheck::lower

@@ -1,0 +1,31 @@
+// The closed list of conditions under which a region may be called safe. docs/assumptions.md explains each.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace parcheck::model {
+
+enum class Convention : std::uint8_t {
+  DistinctPointers,
+  DistinctRows,
+  LeadingDimension,
+  AscendingOffsets,
+  Permutation,
+  SizesFit,
+  CallersInView,
+  UnusedAxes,
+  LaunchFits,
+  ExactGrid,
+  BufferCovers,
+  IndicesInRange,
+  SameValueStores,
+};
+
+inline constexpr std::array<std::string_view, 13> conventionNames = {
+    "distinct-pointers", "distinct-rows",    "leading-dimension", "ascending-offsets", "permutation",
+    "sizes-fit",         "callers-in-view",  "unused-axes",       "launch-fits",       "exact-grid",
+    "buffer-covers",     "indices-in-range", "same-value-stores"};
+
+} // namespace parcheck::model

@@ -1,0 +1,192 @@
+// Conditions in negation normal form, and choices between values.
+#include "model/algebra.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
+
+namespace parcheck::model {
+namespace {
+
+Term condition(Kind kind, llvm::ArrayRef<Term> args) {
+  return args.front()->pool->intern(kind, 0, args, {}, {0, 1});
+}
+
+/// A comparison of a two-valued term is a test of what chooses the value.
+Term throughChoice(Term difference, llvm::function_ref<bool(Int)> holds) {
+  const Monomials parts = monomials(difference);
+  if (parts.size() != 1) return {};
+  const auto [factor, part] = parts.front();
+  const auto at = [&](Int value) {
+    return difference.of(holds(constantPart(difference) + factor * value) ? 1 : 0);
+  };
+  if (part.isCondition()) return ite(part, at(1), at(0));
+  if (part.is(Kind::Ite) && part[1].constant() && part[2].constant())
+    return ite(part[0], at(*part[1].constant()), at(*part[2].constant()));
+  return {};
+}
+
+bool contains(llvm::ArrayRef<Term> sorted, Term term) {
+  return std::binary_search(sorted.begin(), sorted.end(), term, earlier);
+}
+
+Term junction(Terms& pool, Kind kind, llvm::ArrayRef<Term> conditions) {
+  const bool absorbing = kind == Kind::Or;
+  llvm::SmallVector<Term, 8> args;
+  for (const Term term : conditions) {
+    if (const auto value = term.constant()) {
+      if ((*value != 0) == absorbing) return term;
+    } else if (term.is(kind)) {
+      args.append(term->args);
+    } else {
+      args.push_back(term);
+    }
+  }
+  llvm::sort(args, earlier);
+  args.erase(llvm::unique(args), args.end());
+  if (args.size() < 2) return args.empty() ? pool.truth(!absorbing) : args.front();
+  for (const Term term : args) {
+    const Term opposite = term->negation;
+    if (!opposite) continue;
+    if (opposite.is(kind) ? llvm::all_of(opposite->args, [&](Term part) { return contains(args, part); })
+                          : contains(args, opposite))
+      return pool.truth(absorbing);
+  }
+  return condition(kind, args);
+}
+
+/// Whether two polynomials have the same monomials, those of `b` taken with `sign`.
+bool parallel(Term a, Term b, int sign) {
+  const auto same = [&](const Monomial& x, const Monomial& y) {
+    return x.part == y.part && x.coefficient == sign * y.coefficient;
+  };
+  return a->newest == b->newest && std::ranges::equal(monomials(a), monomials(b), same);
+}
+
+bool isTruthValue(Term term) { return term.isCondition() || term.isTrue() || term.isFalse(); }
+
+/// The range of `value` where the condition holds.
+Range rangeWhere(Term value, Term condition) {
+  Range range = value->range;
+  if (!condition.is(Kind::Ge)) return range;
+  range.low = std::max(range.low, (value - condition[0])->range.low);
+  range.high = std::min(range.high, (value + condition[0])->range.high);
+  return range;
+}
+
+} // namespace
+
+Term ge(Term a, Term b) {
+  const Term difference = a - b;
+  if (difference->range.low >= 0 || difference->range.high < 0)
+    return a.of(difference->range.low >= 0 ? 1 : 0);
+  if (const Term test = throughChoice(difference, [](Int value) { return value >= 0; })) return test;
+  const Int divisor = stride(difference);
+  return condition(Kind::Ge, divisor == 1 ? difference : div(difference, a.of(divisor)));
+}
+
+Term eq(Term a, Term b) {
+  Term difference = a - b;
+  if (const auto value = difference.constant()) return a.of(*value == 0 ? 1 : 0);
+  const Int divisor = stride(difference);
+  if (difference->range.low > 0 || difference->range.high < 0 || constantPart(difference) % divisor != 0)
+    return a.of(0);
+  if (const Term test = throughChoice(difference, [](Int value) { return value == 0; })) return test;
+  if (divisor != 1) difference = div(difference, a.of(divisor));
+  if (difference->range.low == 0) return le(difference, 0);
+  if (difference->range.high == 0) return ge(difference, 0);
+  return condition(Kind::Eq, monomials(difference).front().coefficient < 0 ? -difference : difference);
+}
+
+Term operator~(Term term) {
+  if (const auto value = term.constant()) return term.of(*value == 0 ? 1 : 0);
+  if (!term.isCondition()) return eq(term, 0);
+  if (term->negation) return term->negation;
+  Term opposite;
+  if (term.is(Kind::Ge)) {
+    opposite = condition(Kind::Ge, -term[0] - 1);
+  } else if (term.is(Kind::Eq) || term.is(Kind::Ne)) {
+    opposite = condition(term.is(Kind::Eq) ? Kind::Ne : Kind::Eq, term[0]);
+  } else {
+    TermList args;
+    for (const Term arg : term->args) args.push_back(~arg);
+    llvm::sort(args, earlier);
+    opposite = condition(term.is(Kind::And) ? Kind::Or : Kind::And, args);
+  }
+  opposite->negation = term;
+  return term->negation = opposite;
+}
+
+Term all(Terms& pool, llvm::ArrayRef<Term> conditions) { return junction(pool, Kind::And, conditions); }
+Term any(Terms& pool, llvm::ArrayRef<Term> conditions) { return junction(pool, Kind::Or, conditions); }
+
+Term allEqual(Terms& pool, llvm::ArrayRef<Term> a, llvm::ArrayRef<Term> b) {
+  TermList equalities;
+  for (const auto [x, y] : llvm::zip(a, b)) equalities.push_back(eq(x, y));
+  return all(pool, equalities);
+}
+
+Term ite(Term test, Term a, Term b) {
+  if (const auto value = test.constant()) return *value != 0 ? a : b;
+  const Term opposite = ~test;
+  const auto settled = [&](Term value, bool holds) {
+    if (!value.is(Kind::Ite) || (value[0] != test && value[0] != opposite)) return value;
+    return value[(value[0] == test) == holds ? 1 : 2];
+  };
+  a = settled(a, true);
+  b = settled(b, false);
+  if (a == b) return a;
+  if (isTruthValue(a) && isTruthValue(b)) {
+    if (a.constant()) return a.isTrue() ? test | b : opposite & b;
+    if (b.constant()) return b.isTrue() ? opposite | a : test & a;
+    return (test & a) | (opposite & b);
+  }
+
+  // What both sides share stays outside, so that a pointer keeps its object and a counter its base.
+  Terms& pool = *test->pool;
+  Monomials shared = monomials(a);
+  const Monomials others = monomials(b);
+  llvm::erase_if(shared, [&](const Monomial& x) {
+    return llvm::none_of(
+        others, [&](const Monomial& y) { return x.part == y.part && x.coefficient == y.coefficient; });
+  });
+  if (!shared.empty()) {
+    const Term common = sum(pool, 0, shared);
+    return common + ite(test, a - common, b - common);
+  }
+  if (const Int unit = gcd(gcd(stride(a), constantPart(a)), gcd(stride(b), constantPart(b))); unit > 1)
+    return ite(test, div(a, a.of(unit)), div(b, a.of(unit))) * unit;
+
+  const Range first = rangeWhere(a, test);
+  const Range second = rangeWhere(b, opposite);
+  return pool.intern(Kind::Ite, 0, {test, a, b}, {},
+                     {std::min(first.low, second.low), std::max(first.high, second.high)},
+                     std::max(a->sort, b->sort));
+}
+
+TermList conjuncts(Term term) {
+  if (term.isTrue()) return {};
+  return term.is(Kind::And) ? TermList(term->args.begin(), term->args.end()) : TermList{term};
+}
+
+Term without(Term term, Term known) {
+  const TermList dropped = conjuncts(known);
+  TermList kept = conjuncts(term);
+  llvm::erase_if(kept, [&](Term conjunct) { return contains(dropped, conjunct); });
+  return all(*term->pool, kept);
+}
+
+Term assuming(Term term, Term known) {
+  if (term.constant() || known.isTrue()) return term;
+  const Term opposite = ~term;
+  for (const Term fact : conjuncts(known)) {
+    if (fact == term || fact == opposite) return term.of(fact == term ? 1 : 0);
+    if (!fact.is(Kind::Ge) || !term.is(Kind::Ge)) continue;
+    if (constantPart(term[0]) >= constantPart(fact[0]) && parallel(term[0], fact[0], 1)) return term.of(1);
+    if (constantPart(term[0]) + constantPart(fact[0]) < 0 && parallel(term[0], fact[0], -1))
+      return term.of(0);
+  }
+  return term;
+}
+
+} // namespace parcheck::model

@@ -1,0 +1,50 @@
+// Decides conditions over the integers: a proof that none holds, checked values that satisfy all, or neither.
+#pragma once
+
+#include "solve/linear.h"
+
+namespace parcheck::solve {
+
+/// A value for every term.
+class Valuation {
+public:
+  Valuation() = default;
+  explicit Valuation(Values values) : values_(std::move(values)) {}
+
+  /// An atom that was given no value gets the one nearest to zero; other terms are computed.
+  model::Int operator()(model::Term term) const;
+  bool holds(model::Term condition) const { return (*this)(condition) != 0; }
+
+private:
+  mutable Values values_;
+};
+
+struct Solution {
+  Answer answer = Answer::Unknown;
+  Valuation values; ///< For Yes.
+
+  bool possible() const { return answer == Answer::Yes; }
+  bool impossible() const { return answer == Answer::No; }
+};
+
+class Solver {
+public:
+  /// Cases are split in the order of `conditions`, so the ones likeliest to contradict come first.
+  Solution solve(llvm::ArrayRef<model::Term> conditions) { return search(conditions, {}); }
+  /// Values that a person can follow: `wanted` as small as can be, in order, and not negative if they can.
+  Valuation smallest(llvm::ArrayRef<model::Term> conditions, llvm::ArrayRef<model::Term> wanted,
+                     const Valuation& known);
+
+  /// The linear problems that may still be solved; at zero every answer that needs one is Unknown.
+  void setBudget(long problems) { budget_ = problems; }
+  bool exhausted() const { return budget_ <= 0; }
+
+private:
+  Solution search(llvm::ArrayRef<model::Term> conditions, llvm::ArrayRef<model::Term> minimized);
+
+  LinearSolver linear_;
+  llvm::DenseMap<model::Term, Solution> solved_;
+  long budget_ = LONG_MAX;
+};
+
+} // namespace parcheck::solve
