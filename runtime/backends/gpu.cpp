@@ -61,7 +61,7 @@ public:
       // The tool prints on standard output unless it is given a file.
       Run run{{"PARCHECK_PROBES_OFF=1"},
               {"compute-sanitizer", "--tool", tool, "--print-limit", "50", "--log-file", "/dev/stderr",
-               "--show-backtrace", "device"}};
+               "--show-backtrace", "device", "--strip-paths", "no"}};
       llvm::append_range(run.words, experiment.plainRun().words);
       if (llvm::Error error = experiment.attempt(recipe, run).takeError()) return error;
     }
@@ -104,9 +104,12 @@ private:
         splices.push_back({{span.file, span.end - 1, span.end}, "))"});
         continue;
       }
-      splices.push_back({span.front(), llvm::formatv("::__parcheck::probe<{0}, {1}, ::__parcheck::{2}>(",
-                                                     site, access.kind == DeviceAccess::Kind::Write, scope)});
-      splices.push_back({span.back(), ")"});
+      for (const bool writes : {true, false}) {
+        if (access.kind == (writes ? DeviceAccess::Kind::Read : DeviceAccess::Kind::Write)) continue;
+        splices.push_back({span.front(), llvm::formatv("::__parcheck::probe<{0}, {1}, ::__parcheck::{2}>(",
+                                                       site, writes, scope)});
+        splices.push_back({span.back(), ")"});
+      }
     }
     return splices;
   }

@@ -19,7 +19,7 @@ enum : Word {
   cellCount = 1 << 21,
   maxPhasedThreads = 1 << 22,
 };
-enum Fault { Overrun, Index, Race, HostAccess, faultKinds };
+enum Fault { Overrun, Index, Race, TwoStores, HostAccess, faultKinds };
 /// The widest group whose threads are ordered by means that the probes do not follow.
 enum Scope { Thread, Warp, Block, Grid };
 
@@ -124,7 +124,8 @@ static __device__ void checkRace(Word key, Event event, Scope scope) {
   for (int i = 0; i < 3; ++i) {
     event.other.word = others[i];
     event.otherWrites = i == 0;
-    if (unordered(event.access, event.other, scope)) record(Race, event);
+    if (unordered(event.access, event.other, scope))
+      record(event.writes && event.otherWrites ? TwoStores : Race, event);
   }
 }
 
@@ -277,23 +278,23 @@ private:
     if (fault == HostAccess && cudaPointerGetAttributes(&memory, (void*)event.extent) == cudaSuccess &&
         memory.type != cudaMemoryTypeUnregistered)
       return;
-    const char* const kinds[] = {"overrun", "overrun", "same-value", "host-access"};
-    const char* const verbs[] = {"read", "wrote"};
     // The probes do not see what two stores hold, so such a pair only bears out a finding.
-    const char* kind = fault == Race && !(event.writes && event.otherWrites) ? "race" : kinds[fault];
-    fprintf(stderr, PARCHECK_HEADLINE "thread %u of block %u ", kind, (unsigned)event.access.by.thread,
-            (unsigned)event.access.by.block);
+    const char* const kinds[] = {"overrun", "overrun", "race", "same-value", "host-access"};
+    const char* const verbs[] = {"read", "wrote"};
+    const bool isRace = fault == Race || fault == TwoStores;
+    fprintf(stderr, PARCHECK_HEADLINE "thread %u of block %u ", kinds[fault],
+            (unsigned)event.access.by.thread, (unsigned)event.access.by.block);
     if (fault == Overrun)
-      fprintf(stderr, "%s element %lld of a buffer, which holds %lld elements of %u bytes",
-              verbs[event.writes], event.element, event.extent, event.size);
+      fprintf(stderr, "%s element %lld of a buffer, which holds %lld elements of %u byte%s",
+              verbs[event.writes], event.element, event.extent, event.size, event.size == 1 ? "" : "s");
     if (fault == Index) fprintf(stderr, "used index %lld of an array of %lld", event.element, event.extent);
     if (fault == HostAccess) fprintf(stderr, "used an address in the host's memory");
-    if (fault == Race)
+    if (isRace)
       fprintf(stderr, "%s what thread %u of block %u %s, with no barrier for both in between",
               verbs[event.writes], (unsigned)event.other.by.thread, (unsigned)event.other.by.block,
               verbs[event.otherWrites]);
     fprintf(stderr, "\n" PARCHECK_FRAME "%s\n", sites[event.access.by.site]);
-    if (fault == Race) fprintf(stderr, "  and\n" PARCHECK_FRAME "%s\n", sites[event.other.by.site]);
+    if (isRace) fprintf(stderr, "  and\n" PARCHECK_FRAME "%s\n", sites[event.other.by.site]);
   }
 
   void printTail() const {

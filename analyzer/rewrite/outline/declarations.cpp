@@ -238,10 +238,11 @@ private:
   void addAccess(const Expr& expression) {
     if (const auto* binary = dyn_cast<BinaryOperator>(&expression);
         binary != nullptr && binary->isAssignmentOp())
-      uses[binary->getLHS()->IgnoreParenImpCasts()] = DeviceAccess::Kind::Write;
+      uses[binary->getLHS()->IgnoreParenImpCasts()] =
+          binary->isCompoundAssignmentOp() ? DeviceAccess::Kind::Update : DeviceAccess::Kind::Write;
     if (const auto* unary = dyn_cast<UnaryOperator>(&expression)) {
       const Expr* operand = unary->getSubExpr()->IgnoreParenImpCasts();
-      if (unary->isIncrementDecrementOp()) uses[operand] = DeviceAccess::Kind::Write;
+      if (unary->isIncrementDecrementOp()) uses[operand] = DeviceAccess::Kind::Update;
       if (unary->getOpcode() == UO_AddrOf) uses[operand] = std::nullopt;
     }
     if (const auto* member = dyn_cast<MemberExpr>(&expression); member != nullptr && !member->isArrow())

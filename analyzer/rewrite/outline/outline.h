@@ -72,7 +72,7 @@ struct SharedVariable {
 
 /// An expression of device code that reads or writes memory, or indexes an array.
 struct DeviceAccess {
-  enum class Kind : std::uint8_t { Read, Write, Subscript };
+  enum class Kind : std::uint8_t { Read, Write, Update, Subscript };
   Kind kind = Kind::Read;
   Span span;
   unsigned line = 0;
