@@ -40,6 +40,10 @@ bool Program::uses(frontend::Language language) const {
   return llvm::any_of(units, [&](const Outline* unit) { return unit->command.language == language; });
 }
 
+bool Program::hasDirectives() const {
+  return llvm::any_of(units, [](const Outline* unit) { return !unit->directives.empty(); });
+}
+
 std::string Program::stem(const Outline& unit) const {
   std::string name = llvm::sys::path::stem(unit.command.file).str();
   std::ranges::replace_if(name, [](char letter) { return !llvm::isAlnum(letter); }, '-');

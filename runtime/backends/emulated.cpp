@@ -91,7 +91,8 @@ llvm::Error runEmulated(Experiment& experiment) {
        .compileFlags = {"-isystemcuda", "-fsanitize=thread", checks, "-fno-sanitize-thread-atomics",
                         "-fno-sanitize-thread-func-entry-exit", "-mllvm",
                         "-tsan-instrument-read-before-write", "-fno-threadsafe-statics"},
-       .linkFlags = {"-fsanitize=array-bounds"},
+       // Host code may call OpenMP's library, though its directives run serially.
+       .linkFlags = {"-fsanitize=array-bounds", program.hasDirectives() ? "-fopenmp" : "-fno-openmp"},
        .supportFlags = {"-isystemcuda", "-Iparcheck", "-std=c++20", "-fno-exceptions", "-U_FORTIFY_SOURCE"},
        .supportSources = {"emulator/launch.cpp", "emulator/api.cpp"}});
   requireSanitizers(recipe);
@@ -102,7 +103,9 @@ llvm::Error runEmulated(Experiment& experiment) {
   llvm::Expected<Finished> last = experiment.attempt(recipe, runs);
   if (last) return llvm::Error::success();
   std::string cause = llvm::toString(last.takeError());
-  if (cause.starts_with("the build failed"))
+  if (cause.starts_with("the build failed") &&
+      llvm::any_of(std::array{"asm", "`cu", "tex", "surf", "not found"},
+                   [&](llvm::StringRef sign) { return llvm::StringRef(cause).contains(sign); }))
     cause += " (the emulator has no inline PTX, textures or CUDA libraries; --device=gpu has)";
   return llvm::createStringError(cause);
 }

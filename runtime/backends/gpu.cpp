@@ -129,6 +129,7 @@ private:
                 "--expt-relaxed-constexpr",
                 "--extended-lambda"};
     if (program.units.size() > 1) words.emplace_back("-rdc=true");
+    if (program.hasDirectives()) words.emplace_back("-Xcompiler=-fopenmp");
     // The first unit goes last, since it lists the sites of all.
     for (const Outline* unit : llvm::reverse(program.units)) {
       const frontend::Language language = unit->command.language;

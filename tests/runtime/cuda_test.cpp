@@ -180,6 +180,11 @@ TEST_F(Emulator, SeesBarrierDivergence) {
   EXPECT_THAT(outcomes(), HasSubstr("waits at a different one"));
 }
 
+TEST_F(Emulator, FreshAndReusedFibersMeetAtOneBarrier) {
+  given("k.cu", program("__syncthreads();", "k<<<1, 8>>>(a); k<<<2, 64>>>(a);"));
+  EXPECT_EQ(outcomes(), "");
+}
+
 TEST_F(Emulator, SeesAnOverrunOfSharedMemoryThroughAPointer) {
   given("k.cu", program("extern __shared__ int tile[];\nint* row = tile + 1;\nrow[t] = 1; /*fault*/",
                         "k<<<1, 8, 32>>>(a);"));
