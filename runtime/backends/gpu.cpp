@@ -88,6 +88,7 @@ private:
 
   std::vector<Splice> withProbes(const Outline& unit) {
     std::vector<Splice> splices;
+    splices.reserve(unit.launches.size());
     for (const outline::KernelLaunch& launch : unit.launches)
       splices.push_back({launch.callee.front(), "::__parcheck::Launch(__FILE__, __LINE__) ? void() : "});
     const StringRef scope = orderedScope(program);

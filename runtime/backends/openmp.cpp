@@ -150,8 +150,7 @@ private:
 
   llvm::Error compareWithSerial(const Recipe& sanitizedRecipe) {
     std::set<model::Location> compared;
-    for (std::size_t index = 0; index < experiment.findings.size(); ++index) {
-      const model::Finding finding = experiment.findings[index];
+    for (const model::Finding& finding : experiment.findings) {
       const Observation probe{"different-answer", "", {{{finding.region.file, finding.region.line}}}};
       if (!isConfirmed(finding) && bearsOut(probe, finding, experiment.regions) &&
           compared.insert(finding.region).second)

@@ -167,28 +167,29 @@ enum { maxCaptures = 64 };
 struct Fork {
   void (*body)(int*, int*, ...);
   void* captures[maxCaptures];
+  char forked, joined; // Apart, or a thread that starts late would be ordered after one that has ended.
 };
 #define EIGHT(at) at[0], at[1], at[2], at[3], at[4], at[5], at[6], at[7]
 
 static void runForked(int* thread, int* bound, struct Fork* fork) {
   void** at = fork->captures;
-  __tsan_acquire(&fork->body);
+  __tsan_acquire(&fork->forked);
   fork->body(thread, bound, EIGHT(at), EIGHT((at + 8)), EIGHT((at + 16)), EIGHT((at + 24)), EIGHT((at + 32)),
              EIGHT((at + 40)), EIGHT((at + 48)), EIGHT((at + 56)));
-  __tsan_release(at);
+  __tsan_release(&fork->joined);
 }
 
 #define WRAP_FORK(name)                                                                                      \
   WRAP(void, name, (void* at, int count, void* body, ...)) {                                                 \
     if (count > maxCaptures) giveUp("a region with teams or lanes uses more than 64 variables");             \
-    struct Fork fork = {(void (*)(int*, int*, ...))body, {0}};                                               \
+    struct Fork fork = {.body = (void (*)(int*, int*, ...))body};                                            \
     va_list captures;                                                                                        \
     va_start(captures, body);                                                                                \
     for (int i = 0; i < count; ++i) fork.captures[i] = va_arg(captures, void*);                              \
     va_end(captures);                                                                                        \
-    __tsan_release(&fork.body);                                                                              \
+    __tsan_release(&fork.forked);                                                                            \
     __real_##name(at, 1, (void*)runForked, &fork);                                                           \
-    __tsan_acquire(fork.captures);                                                                           \
+    __tsan_acquire(&fork.joined);                                                                            \
   }
 WRAP_FORK(__kmpc_fork_teams)
 WRAP_FORK(__kmpc_fork_call)

@@ -53,6 +53,6 @@ private:
 /// Launches are found among tokens, since many are written in macros.
 void readCudaTokens(Reading& reading);
 void readDeclarations(Reading& reading, clang::ASTContext& context, const std::set<std::string>& entries);
-Signature readSignature(const clang::FunctionDecl& function);
+Signature readSignature(const clang::FunctionDecl& written);
 
 } // namespace parcheck::outline

@@ -141,16 +141,16 @@ void collectGlobals(const Stmt* statement, llvm::SetVector<const VarDecl*>& glob
 }
 
 /// An instantiation that the program has, or else the template's own text.
-const FunctionDecl& concrete(const FunctionDecl& function) {
+const FunctionDecl* concrete(const FunctionDecl& function) {
   if (const FunctionTemplateDecl* pattern = function.getDescribedFunctionTemplate())
     for (const FunctionDecl* instance : pattern->specializations())
-      if (instance->isReferenced() || instance->isDefined()) return *instance;
+      if (instance->isReferenced() || instance->isDefined()) return instance;
   const auto* method = dyn_cast<CXXMethodDecl>(&function);
   if (const ClassTemplateDecl* pattern = method ? method->getParent()->getDescribedClassTemplate() : nullptr)
     for (const ClassTemplateSpecializationDecl* instance : pattern->specializations())
       for (const CXXMethodDecl* each : instance->methods())
-        if (each->getInstantiatedFromMemberFunction() == method->getCanonicalDecl()) return *each;
-  return function;
+        if (each->getInstantiatedFromMemberFunction() == method->getCanonicalDecl()) return each;
+  return &function;
 }
 
 /// Gives each parameter a plain value under its own name, and returns the list of those names.
@@ -170,7 +170,7 @@ std::string standIns(const TemplateParameterList& parameters, std::string& decla
 } // namespace
 
 Signature readSignature(const FunctionDecl& written) {
-  const FunctionDecl& function = concrete(written);
+  const FunctionDecl& function = *concrete(written);
   const Shaper shaper(function.getASTContext());
   Signature signature{.isKernel = function.hasAttr<CUDAGlobalAttr>(),
                       .returnsNumber = function.getReturnType()->isRealType()};

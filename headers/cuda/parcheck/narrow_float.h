@@ -38,21 +38,25 @@
     T##2() = default;                                                                                        \
     PARCHECK_ANYWHERE constexpr T##2(T x, T y) : x(x), y(y) {}                                               \
   };                                                                                                         \
-  PARCHECK_NARROW_OPERATOR(T, +, add)                                                                        \
-  PARCHECK_NARROW_OPERATOR(T, -, sub) PARCHECK_NARROW_OPERATOR(T, *, mul)                                    \
-      PARCHECK_NARROW_OPERATOR(T, /, div) PARCHECK_NARROW_COMPARISON(T, ==, eq)                              \
-          PARCHECK_NARROW_COMPARISON(T, !=, ne) PARCHECK_NARROW_COMPARISON(T, <, lt)                         \
-              PARCHECK_NARROW_COMPARISON(T, <=, le) PARCHECK_NARROW_COMPARISON(T, >, gt)                     \
-                  PARCHECK_NARROW_COMPARISON(T, >=, ge) PARCHECK_NARROW_FUNCTION(T, exp, expf(x))            \
-                      PARCHECK_NARROW_FUNCTION(T, log, logf(x)) PARCHECK_NARROW_FUNCTION(T, sqrt, sqrtf(x))  \
-                          PARCHECK_NARROW_FUNCTION(T, rsqrt, rsqrtf(x))                                      \
-                              PARCHECK_NARROW_FUNCTION(T, sin, sinf(x))                                      \
-                                  PARCHECK_NARROW_FUNCTION(T, cos, cosf(x))                                  \
-                                      PARCHECK_NARROW_FUNCTION(T, rcp, 1 / x)                                \
-                                          PARCHECK_NARROW_FUNCTION(T, floor, floorf(x)) PARCHECK_ANYWHERE T  \
-                                          operator-(T a) {                                                   \
-    return T(-float(a));                                                                                     \
-  }                                                                                                          \
+  PARCHECK_NARROW_OPERATOR(T, +, add);                                                                       \
+  PARCHECK_NARROW_OPERATOR(T, -, sub);                                                                       \
+  PARCHECK_NARROW_OPERATOR(T, *, mul);                                                                       \
+  PARCHECK_NARROW_OPERATOR(T, /, div);                                                                       \
+  PARCHECK_NARROW_COMPARISON(T, ==, eq);                                                                     \
+  PARCHECK_NARROW_COMPARISON(T, !=, ne);                                                                     \
+  PARCHECK_NARROW_COMPARISON(T, <, lt);                                                                      \
+  PARCHECK_NARROW_COMPARISON(T, <=, le);                                                                     \
+  PARCHECK_NARROW_COMPARISON(T, >, gt);                                                                      \
+  PARCHECK_NARROW_COMPARISON(T, >=, ge);                                                                     \
+  PARCHECK_NARROW_FUNCTION(T, exp, expf(x));                                                                 \
+  PARCHECK_NARROW_FUNCTION(T, log, logf(x));                                                                 \
+  PARCHECK_NARROW_FUNCTION(T, sqrt, sqrtf(x));                                                               \
+  PARCHECK_NARROW_FUNCTION(T, rsqrt, rsqrtf(x));                                                             \
+  PARCHECK_NARROW_FUNCTION(T, sin, sinf(x));                                                                 \
+  PARCHECK_NARROW_FUNCTION(T, cos, cosf(x));                                                                 \
+  PARCHECK_NARROW_FUNCTION(T, rcp, 1 / x);                                                                   \
+  PARCHECK_NARROW_FUNCTION(T, floor, floorf(x));                                                             \
+  PARCHECK_ANYWHERE T operator-(T a) { return T(-float(a)); }                                                \
   PARCHECK_ANYWHERE T __hneg(T a) { return -a; }                                                             \
   PARCHECK_ANYWHERE T __habs(T a) { return T(fabsf(a)); }                                                    \
   PARCHECK_ANYWHERE T __hmax(T a, T b) { return T(fmaxf(a, b)); }                                            \

@@ -63,7 +63,8 @@ public:
     void** frame = static_cast<void**>(__builtin_frame_address(0));
     for (void*& address : trace) {
       // The loop's own frame is left out: the compiler may give its first turn another address than the rest.
-      if (!holds(frame) || !holds(frame[0]) || !holds(*static_cast<void**>(frame[0]))) break;
+      if (!holds(static_cast<void*>(frame)) || !holds(frame[0]) || !holds(*static_cast<void**>(frame[0])))
+        break;
       address = frame[1];
       frame = static_cast<void**>(frame[0]);
     }
