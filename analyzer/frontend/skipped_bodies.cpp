@@ -20,7 +20,7 @@ bool isUsers(const Decl& decl) {
 
 bool awaitsInstantiation(const Decl& decl) {
   const FunctionDecl* function = decl.getAsFunction();
-  return function != nullptr && (isa<FunctionTemplateDecl>(decl) || !function->isDefined());
+  return function != nullptr && (function->isTemplated() || !function->isDefined());
 }
 
 /// Each question is whether the thing leads to parallel code. What was seen before did not, or the search
@@ -38,8 +38,12 @@ public:
 
   bool throughRecord(const CXXRecordDecl* record) {
     if (record == nullptr || !seen.insert(record).second) return false;
-    if (const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(record))
+    if (const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(record)) {
       if (throughArguments(instance->getTemplateArgs().asArray())) return true;
+      // The library may be the first to need the class complete.
+      if (!instance->hasDefinition())
+        return throughRecord(instance->getSpecializedTemplate()->getTemplatedDecl());
+    }
     if (throughRecord(dyn_cast<CXXRecordDecl>(record->getDeclContext()))) return true;
     if (!isUsers(*record) || !record->hasDefinition()) return false;
     records.push_back(record->getDefinition());
