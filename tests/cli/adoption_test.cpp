@@ -1,0 +1,134 @@
+// What a team does with parcheck, from the first findings to fixed code, on the real analysis.
+#include "support/run.h"
+#include "support/scratch.h"
+
+#include <gmock/gmock.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace parcheck::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+constexpr const char* racySum = R"(double sum(const double *v, int n) {
+  double total = 0;
+#pragma omp parallel for
+  for (int i = 0; i < n; i++)
+    total += v[i];
+  return total;
+}
+)";
+
+constexpr const char* racyCube = R"(#include <vector>
+void cube(std::vector<double> &v, int n) {
+  double square;
+#pragma omp parallel for
+  for (int i = 0; i < n; i++) {
+    square = v[i] * v[i];
+    v[i] *= square;
+  }
+}
+)";
+
+std::string unguardedKernel(const std::string& name) {
+  return "__global__ void " + name +
+         "(float *v, int n) {\n  int i = blockIdx.x * blockDim.x + threadIdx.x;\n" +
+         "  v[i] *= 2;\n}\nvoid run_" + name + "(float *v, int n) { " + name +
+         "<<<(n + 255) / 256, 256>>>(v, n); }\n";
+}
+
+std::string replaced(llvm::StringRef text, llvm::StringRef from, llvm::StringRef to) {
+  return llvm::join(llvm::split(text, from), to);
+}
+
+class Adoption : public testing::Test {
+protected:
+  Outcome expect(int status, const std::vector<std::string>& arguments, const std::string& folder = "") {
+    Outcome outcome = runParcheck(arguments, scratch.path(folder));
+    EXPECT_EQ(outcome.status, status) << llvm::join(arguments, " ") << "\n" << outcome;
+    return outcome;
+  }
+
+  Scratch scratch;
+};
+
+TEST_F(Adoption, ACMakeProjectGoesFromFindingsToFixes) {
+  // The kernel is listed as C++, so that configuring needs no CUDA Toolkit.
+  scratch.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(demo C CXX)\n"
+                                  "add_library(demo sum.c cube.cpp twice.cu)\n"
+                                  "set_source_files_properties(twice.cu PROPERTIES LANGUAGE CXX)\n");
+  scratch.write("sum.c", racySum);
+  scratch.write("cube.cpp", racyCube);
+  scratch.write("twice.cu", unguardedKernel("twice"));
+  ASSERT_EQ(runProgram({"cmake", "-GNinja", "-Bbuild", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"}, scratch.path())
+                .status,
+            0);
+
+  const std::string findings = expect(1, {"-p", "build", "-j1"}).out;
+  EXPECT_THAT(findings, AllOf(HasSubstr("[omp-missing-reduction]"), HasSubstr("[omp-shared-variable]"),
+                              HasSubstr("[cuda-missing-bounds-check]")));
+  EXPECT_EQ(expect(1, {"-p", "build", "-j3", "--no-cache"}).out, findings);
+  expect(0, {"-p", "build", "--write-baseline", "known.json"});
+  EXPECT_THAT(expect(0, {"-p", "build", "--baseline", "known.json"}).out, HasSubstr("3 in the baseline"));
+
+  scratch.write("twice.cu", unguardedKernel("fresh") + unguardedKernel("twice"));
+  EXPECT_THAT(expect(1, {"-p", "build", "--baseline", "known.json"}).out,
+              AllOf(HasSubstr("twice.cu:3:"), Not(HasSubstr("twice.cu:8:"))));
+  EXPECT_THAT(expect(0, {"-p", "build", "--baseline", "known.json", "--fix"}).out, HasSubstr("1 fixed"));
+  expect(0, {"-p", "build", "--baseline", "known.json"});
+  EXPECT_EQ(scratch.read("sum.c"), racySum);
+
+  EXPECT_THAT(expect(0, {"-p", "build", "--fix"}).out, HasSubstr("3 fixed"));
+  EXPECT_THAT(expect(0, {"-p", "build", "--fix", "--strict"}).out, HasSubstr("No findings. 4 regions"));
+}
+
+TEST_F(Adoption, AFixKeepsTheFileAsItWasSaved) {
+  const auto saved = [](const std::string& text) {
+    return "\xEF\xBB\xBF/* caf\xE9 */\r\n" + replaced(text, "\n", "\r\n");
+  };
+  std::filesystem::create_symlink(scratch.write("my src/süm.c", saved(racySum)), scratch.path("link.c"));
+  EXPECT_THAT(expect(1, {"link.c"}).out, HasSubstr("my src/süm.c:6:5: error:"));
+  EXPECT_THAT(expect(1, {"link.c", "--format=json"}).out, HasSubstr(R"x("text": " reduction(+:total)")x"));
+  EXPECT_THAT(expect(1, {"link.c", "--diff"}).out,
+              HasSubstr("\n+#pragma omp parallel for reduction(+:total)\r\n"));
+  EXPECT_EQ(scratch.read("link.c"), saved(racySum));
+  expect(0, {"link.c", "--fix"});
+  EXPECT_EQ(scratch.read("my src/süm.c"),
+            saved(replaced(racySum, "parallel for", "parallel for reduction(+:total)")));
+  EXPECT_TRUE(std::filesystem::is_symlink(scratch.path("link.c")));
+}
+
+TEST_F(Adoption, AHeaderIsReportedAndFixedOnce) {
+  scratch.write("sum.h", std::string("static inline ") + racySum);
+  for (const std::string name : {"a", "b"})
+    scratch.write(name + ".c",
+                  "#include \"sum.h\"\ndouble " + name + "(double *v, int n) { return sum(v, n); }\n");
+  EXPECT_THAT(expect(1, {"a.c", "b.c"}).out, HasSubstr("1 error. 1 region"));
+  EXPECT_THAT(expect(0, {"a.c", "b.c", "--fix"}).out, HasSubstr("1 fixed"));
+}
+
+TEST_F(Adoption, SuppressedFindingsAndMacrosAreNotFixed) {
+  const std::string suppressed = replaced(racySum, "v[i];", "v[i]; // NOLINT(omp-*)");
+  const std::string hidden =
+      "#define EACH _Pragma(\"omp parallel for\")\n#define ADD(a, b) a += b\n" +
+      replaced(replaced(racySum, "#pragma omp parallel for", "EACH"), "total += v[i]", "ADD(total, v[i])");
+  scratch.write("a.c", suppressed);
+  scratch.write("b.c", hidden);
+  EXPECT_THAT(expect(0, {"a.c", "--fix"}).out, HasSubstr("1 suppressed"));
+  expect(1, {"b.c", "--fix"});
+  EXPECT_EQ(scratch.read("a.c"), suppressed);
+  EXPECT_EQ(scratch.read("b.c"), hidden);
+}
+
+TEST_F(Adoption, EachFolderHasItsOwnRules) {
+  scratch.write("a/.parcheck", "checks: -omp-*\n");
+  scratch.write("a/sum.c", racySum);
+  scratch.write("b/sum.c", replaced(racySum, "sum(", "other("));
+  EXPECT_THAT(expect(1, {"."}).out,
+              AllOf(HasSubstr("b/sum.c:5:"), Not(HasSubstr("a/sum.c")), HasSubstr(" 1 unsafe")));
+}
+
+} // namespace
+} // namespace parcheck::test
