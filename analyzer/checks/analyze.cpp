@@ -46,12 +46,16 @@ Outcome checkRegion(Run& run, const Region& region, solve::Solver& solver, const
   return check.conclude();
 }
 
-Findings checkRoot(const ir::Program& program, const ir::Routine& root, const Options& options) {
+/// Says which of the regions that an execution reaches are to be checked.
+using Wanted = llvm::function_ref<bool(const Region&)>;
+
+Findings checkRoot(const ir::Program& program, const ir::Routine& root, const Options& options,
+                   Wanted wanted) {
   const std::unique_ptr<Run> run = exec::run(program, root, {options.grid, options.block});
   solve::Solver solver;
   llvm::DenseMap<const ir::Node*, unsigned> contexts;
   Findings findings;
-  for (const Region& region : run->regions) {
+  for (const Region& region : llvm::make_filter_range(run->regions, wanted)) {
     const ir::Routine* entry = region.launch && region.launch->host ? region.launch->host : region.routine;
     const ir::Node* place = (region.launch && region.launch->site ? region.launch->site : region.site).node;
     if (++contexts[place] > maxContexts && entry != &root)
@@ -64,10 +68,11 @@ Findings checkRoot(const ir::Program& program, const ir::Routine& root, const Op
   return findings;
 }
 
-std::vector<Findings> checkRoots(const ir::Program& program, const Routines& roots, const Options& options) {
+std::vector<Findings> checkRoots(const ir::Program& program, const Routines& roots, const Options& options,
+                                 Wanted wanted) {
   std::vector<Findings> findings(roots.size());
   const auto checkOne = [&](std::size_t index) {
-    findings[index] = checkRoot(program, *roots[index], options);
+    findings[index] = checkRoot(program, *roots[index], options, wanted);
   };
   if (options.jobs <= 1 || roots.size() <= 1) {
     llvm::for_each(llvm::seq(roots.size()), checkOne);
@@ -127,10 +132,12 @@ Results analyze(std::span<const ir::Unit> units, const Options& options) {
   llvm::DenseSet<const ir::Routine*> executed;
   llvm::DenseSet<const ir::Node*> reached; // Perhaps as part of another region, which then has the verdict.
   llvm::SetVector<const ir::Routine*> generalized;
+  bool onlyNew = false;
+  const auto wanted = [&](const Region& region) { return !onlyNew || !merger.has(region.site.location()); };
   for (Routines roots = entryPoints(routines); true;) {
     executed.insert_range(roots);
     llvm::SetVector<const ir::Routine*> next;
-    for (const Findings& findings : checkRoots(program, roots, options)) {
+    for (const Findings& findings : checkRoots(program, roots, options, wanted)) {
       next.insert_range(findings.skipped);
       reached.insert_range(findings.entered);
       for (const Outcome& outcome : findings.outcomes) {
@@ -145,7 +152,8 @@ Results analyze(std::span<const ir::Unit> units, const Options& options) {
     }
     next.remove_if([&](const ir::Routine* routine) { return executed.contains(routine); });
     // What is left is behind a branch that the callers in view never take, or in a cycle of calls.
-    for (const ir::Routine* routine : next.empty() ? routines : Routines())
+    onlyNew = next.empty();
+    for (const ir::Routine* routine : onlyNew ? routines : Routines())
       if (!executed.contains(routine) && llvm::any_of(regionsOf(*routine), [&](const ir::Node* region) {
             return !merger.has(locate(*routine->unit, region->span)) && !reached.contains(region);
           }))
@@ -154,8 +162,12 @@ Results analyze(std::span<const ir::Unit> units, const Options& options) {
     roots.assign(next.begin(), next.end());
   }
 
+  const auto isOwn = [&](const Region& region) {
+    return generalized.contains(region.launch ? region.launch->host : region.routine);
+  };
   generalized.remove_if([&](const ir::Routine* routine) { return executed.contains(routine); });
-  for (const Findings& findings : checkRoots(program, {generalized.begin(), generalized.end()}, options))
+  for (const Findings& findings :
+       checkRoots(program, {generalized.begin(), generalized.end()}, options, isOwn))
     for (const Outcome& outcome : findings.outcomes) merger.addGeneral(outcome);
   for (const ir::Routine* routine : routines)
     for (const ir::Node* region : regionsOf(*routine))

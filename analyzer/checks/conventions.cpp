@@ -71,12 +71,39 @@ void addLeadingDimensions(const RegionCheck& check, const Pair& pair, Term a, Te
     }
 }
 
+/// Rows of a constant length, whose columns a loop walks up to a bound that is out of view.
+void addFixedRows(const RegionCheck& check, const Pair& pair, std::vector<Premise>& premises) {
+  for (const Access* access : {&pair.a, &pair.b})
+    for (const Monomial& row : monomials(access->offset)) {
+      const Int length = row.coefficient;
+      if (length <= access->size->range.high || !check.varies(row.part)) continue;
+      Monomials parts = monomials(access->offset);
+      llvm::erase_if(parts, [&](const Monomial& part) { return part.coefficient % length == 0; });
+      const Term column =
+          sum(check.terms, floorMod(constantPart(access->offset) + length / 2, length) - length / 2, parts);
+      const TermList counters = symbolsSince(column, check.region.age);
+      const auto boundsFreely = [&](Term condition) {
+        return !check.inputs(condition).empty() && llvm::any_of(counters, [&](Term counter) {
+          return counter.is(Role::Counter) && mentions(condition, counter);
+        });
+      };
+      if (llvm::none_of(conjuncts(access->guard), boundsFreely)) continue;
+      const Term fits = le(column + access->size, length);
+      premises.push_back(
+          {Convention::LeadingDimension,
+           words("the loops over a row of '{0}' stay within its length", bufferName(check, *access)),
+           access == &pair.a ? fits : pair.second(fits)});
+      if (&pair.a == &pair.b) premises.back().holds &= pair.second(fits);
+    }
+}
+
 } // namespace
 
 std::vector<Premise> conventionsFor(const RegionCheck& check, const Pair& pair) {
   std::vector<Premise> premises;
   const Term other = pair.second(pair.b.offset);
   addLeadingDimensions(check, pair, pair.a.offset, other, premises);
+  addFixedRows(check, pair, premises);
 
   // An array of which neighbouring entries bound a range holds offsets.
   const TermList ofA = indexLoads(check, {pair.a.offset, pair.a.guard, pair.a.size, pair.a.object});

@@ -33,6 +33,7 @@ std::vector<Access> resolve(std::vector<Access>& accesses, Substitution& resolve
          {&access.offset, &access.size, &access.guard, &access.given, &access.stored, &access.previous})
       *term = resolved(*term);
     resolve(access.clocks, resolved);
+    access.offset = simplifiedUnder(access.offset, access.guard);
     llvm::erase_if(access.locks, [&](HeldLock& lock) {
       lock.address = resolved(lock.address);
       return (lock.held = resolved(lock.held)).isFalse();

@@ -39,6 +39,9 @@ private:
   bool renew_ = false;
 };
 
+/// The term without the choices and wraps that a conjunct of `guard` plainly settles.
+Term simplifiedUnder(Term term, Term guard);
+
 /// What is known of the applications in the terms, beyond their ranges.
 Term factsOf(llvm::ArrayRef<Term> terms);
 

@@ -50,7 +50,16 @@ Term definition(Term atom) {
   }
   case Kind::Mod: return implies(ge(atom[1], 1), eq(atom, atom[0] - div(atom[0], atom[1]) * atom[1]));
   case Kind::Wrap: return eq(atom, expandWrap(atom));
-  case Kind::Ite: return (atom[0] & eq(atom, atom[1])) | ((~atom[0]) & eq(atom, atom[2]));
+  case Kind::Ite: {
+    const Term choice = (atom[0] & eq(atom, atom[1])) | ((~atom[0]) & eq(atom, atom[2]));
+    // A minimum is below both its operands whichever it equals, and most proofs need no more than that.
+    for (const int sign : {1, -1})
+      if (const Term lead = (atom[2] - atom[1]) * sign; atom[0].is(Kind::Ge) &&
+                                                        assuming(ge(lead, 0), atom[0]).isTrue() &&
+                                                        assuming(le(lead, 0), ~atom[0]).isTrue())
+        return choice & ge((atom[1] - atom) * sign, 0) & ge((atom[2] - atom) * sign, 0);
+    return choice;
+  }
   case Kind::Apply:
     if (atom.is(Meaning::BitAnd))
       return implies(ge(atom[0], 0), ge(atom, 0) & le(atom, atom[0])) &
