@@ -1,20 +1,10 @@
 // One description of each record's fields serves both directions.
+#include "ir/archive.h"
 #include "ir/unit.h"
 
-#include <llvm/Support/LEB128.h>
-#include <llvm/Support/raw_ostream.h>
-#include <llvm/Support/xxhash.h>
-
-#include <concepts>
-#include <type_traits>
-
 namespace parcheck::ir {
-namespace {
-
-template <class T, class Record>
-concept Is = std::same_as<std::remove_const_t<T>, Record>;
-template <class T>
-concept Scalar = std::integral<T> || std::is_enum_v<T>;
+// Inline, so that the archive finds these through their arguments.
+inline namespace {
 
 void fields(Is<Type> auto& t, auto& io) { io(t.kind, t.size); }
 void fields(Is<Span> auto& s, auto& io) { io(s.file, s.line, s.column, s.offset, s.length, s.inMacro); }
@@ -28,71 +18,13 @@ void fields(Is<Function> auto& f, auto& io) {
 }
 void fields(Is<Unit> auto& u, auto& io) { io(u.files, u.functions, u.globals); }
 
-struct Writer {
-  llvm::raw_ostream& out;
-
-  template <class... T> void operator()(const T&... values) { (write(values), ...); }
-
-  template <class T> void write(const T& value) {
-    if constexpr (Scalar<T>) {
-      llvm::encodeSLEB128(static_cast<std::int64_t>(value), out);
-    } else if constexpr (std::same_as<T, std::string>) {
-      write(value.size());
-      out << value;
-    } else if constexpr (requires { value.size(); }) {
-      write(value.size());
-      for (const auto& item : value) write(item);
-    } else {
-      fields(value, *this);
-    }
-  }
-};
-
-/// Trusts its input, which the checksum has vouched for.
-struct Reader {
-  const std::uint8_t* at;
-
-  template <class... T> void operator()(T&... values) { (read(values), ...); }
-
-  template <class T> void read(T& value) {
-    if constexpr (Scalar<T>) {
-      value = static_cast<T>(llvm::decodeSLEB128AndInc(at, nullptr));
-    } else if constexpr (requires { value.resize(0); }) {
-      std::size_t size = 0;
-      read(size);
-      if constexpr (std::same_as<T, std::string>) {
-        value.assign(at, at + size);
-        at += size;
-      } else {
-        value.resize(size);
-        for (auto& item : value) read(item);
-      }
-    } else {
-      fields(value, *this);
-    }
-  }
-};
-
-std::string checksum(std::string_view bytes) {
-  const std::uint64_t hash = llvm::xxh3_64bits(llvm::StringRef(bytes));
-  return {reinterpret_cast<const char*>(&hash), sizeof hash};
-}
-
 } // namespace
 
-std::string serialize(const Unit& unit) {
-  std::string bytes;
-  llvm::raw_string_ostream out(bytes);
-  Writer{out}(unit);
-  return bytes + checksum(bytes);
-}
+std::string serialize(const Unit& unit) { return archive(unit); }
 
 std::optional<Unit> deserialize(std::string_view bytes) {
-  if (bytes.size() <= sizeof(std::uint64_t)) return std::nullopt;
-  const std::string_view body = bytes.substr(0, bytes.size() - sizeof(std::uint64_t));
-  if (!bytes.ends_with(checksum(body))) return std::nullopt;
   Unit unit;
-  Reader{reinterpret_cast<const std::uint8_t*>(body.data())}(unit);
+  if (!restore(bytes, unit)) return std::nullopt;
   return unit;
 }
 
