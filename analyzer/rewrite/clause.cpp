@@ -1,8 +1,10 @@
-// Moves a variable into another data-sharing clause of a directive.
+// Gives a directive a clause, and moves its variable out of the one that it was in.
 #include "rewrite/editor.h"
 #include "rewrite/patches.h"
 
 #include <llvm/ADT/STLExtras.h>
+
+#include <optional>
 
 namespace parcheck::rewrite {
 namespace {
@@ -16,7 +18,7 @@ struct Clause {
 std::vector<Clause> sharingClauses(const Tokens& tokens, Span directive) {
   std::vector<Clause> clauses;
   for (unsigned at = directive.first; at < directive.last; at = tokens[at].close + 1) {
-    if (!tokens.is(at, {"private", "firstprivate", "lastprivate", "shared", "reduction"}) ||
+    if (!tokens.is(at, {"private", "firstprivate", "lastprivate", "shared", "reduction", "map"}) ||
         !tokens.is(at + 1, {"("}))
       continue;
     const unsigned close = tokens[at + 1].close;
@@ -36,6 +38,49 @@ void removeItem(const Tokens& tokens, const Clause& clause, std::size_t position
   editor.replace(tokens[previous].end(), tokens[clause.span.last - 1].end(), "");
 }
 
+/// For a clause that lists no variable, such as `safelen(4)`, which replaces any of its name.
+void setClause(const Tokens& tokens, Span directive, const std::string& clause, Editor& editor) {
+  const unsigned old = tokens.find(directive, {llvm::StringRef(clause).split('(').first});
+  if (old != directive.last && tokens.is(old + 1, {"("}))
+    return editor.replace({old, tokens[old + 1].close + 1}, clause);
+  // `for` is part of the directive's name, which comes before its clauses.
+  const unsigned after = clause == "for" ? tokens.find(directive, {"parallel"}) : directive.last - 1;
+  editor.insert(tokens[after].end(), " " + clause);
+}
+
+void moveVariable(const Tokens& tokens, Span directive, const model::Remedy& remedy, Editor& editor) {
+  const Tokens wanted(remedy.text);
+  const std::vector<Clause> added = sharingClauses(wanted, {0, wanted.size()});
+  if (added.size() != 1 || added[0].items.size() != 1)
+    return setClause(tokens, directive, remedy.text, editor);
+  const auto copiesValue = [](const Tokens& in, unsigned at) {
+    return in.is(at, {"firstprivate", "lastprivate"});
+  };
+  const llvm::StringRef variable = llvm::StringRef(remedy.variable).split('[').first;
+
+  std::string item = wanted.text(added[0].items[0]).str();
+  std::optional<Span> twin;
+  for (const Clause& clause : sharingClauses(tokens, directive)) {
+    const bool alike = tokens.spelling(clause.head) == wanted.spelling(added[0].head);
+    const auto old = llvm::find_if(clause.items, [&](Span each) {
+      return tokens.spelling({each.first, tokens.find(each, {"["})}) == variable;
+    });
+    // These pairs may list one variable together, and each half keeps a value that the serial code has.
+    const bool stays = !alike && ((copiesValue(tokens, clause.span.first) && copiesValue(wanted, 0)) ||
+                                  tokens.is(clause.span.first, {"map"}) != wanted.is(0, {"map"}));
+    if (old != clause.items.end() && !stays) {
+      removeItem(tokens, clause, old - clause.items.begin(), editor);
+      if (item == variable) item = tokens.text(*old); // An array section moves as it is.
+    } else if (alike && !clause.items.empty()) {
+      twin = clause.span;
+    }
+  }
+  if (twin)
+    editor.insert(tokens[twin->last - 2].end(), ", " + item);
+  else
+    editor.insert(tokens[directive.last - 1].end(), " " + wanted.text(added[0].head) + item + ")");
+}
+
 } // namespace
 
 std::vector<Patch> clausePatches(const model::Remedy& remedy, const Tokens& tokens) {
@@ -43,36 +88,8 @@ std::vector<Patch> clausePatches(const model::Remedy& remedy, const Tokens& toke
   if (!tokens[hash].inDirective) return {};
   while (!tokens[hash].startsLine) --hash;
   if (!tokens.is(hash + 1, {"pragma"})) return {};
-  const Span directive = tokens.directive(hash);
-  const Tokens wanted(remedy.text);
-  const std::vector<Clause> added = sharingClauses(wanted, {0, wanted.size()});
-  const auto copiesValue = [](const Tokens& in, unsigned at) {
-    return in.is(at, {"firstprivate", "lastprivate"});
-  };
-
   Editor editor(tokens);
-  const Clause* twin = nullptr;
-  const std::vector<Clause> clauses = sharingClauses(tokens, directive);
-  for (const Clause& clause : clauses) {
-    const bool alike = added.size() == 1 && tokens.spelling(clause.head) == wanted.spelling(added[0].head);
-    const auto item = llvm::find_if(clause.items, [&](Span each) {
-      return tokens.spelling({each.first, tokens.find(each, {"["})}) == remedy.variable;
-    });
-    // One variable may be both firstprivate and lastprivate, and each keeps a value that the serial code has.
-    const bool stays =
-        !alike && added.size() == 1 && copiesValue(tokens, clause.span.first) && copiesValue(wanted, 0);
-    if (item != clause.items.end() && !stays)
-      removeItem(tokens, clause, item - clause.items.begin(), editor);
-    else if (alike && !clause.items.empty() && added[0].items.size() == 1)
-      twin = &clause;
-  }
-  // `for` is part of the directive's name, which comes before its clauses.
-  if (remedy.text == "for")
-    editor.insert(tokens[tokens.find(directive, {"parallel"})].end(), " for");
-  else if (twin)
-    editor.insert(tokens[twin->span.last - 2].end(), ", " + wanted.text(added[0].items[0]));
-  else
-    editor.insert(tokens[directive.last - 1].end(), " " + remedy.text);
+  moveVariable(tokens, tokens.directive(hash), remedy, editor);
   return {{"give the directive '" + remedy.text + "'", editor.result()}};
 }
 

@@ -45,6 +45,16 @@ std::vector<model::Finding> leftOver(const model::Results& before, const model::
   return left;
 }
 
+/// An update that has a fault of another kind too, such as leaving its buffer, races because its index is
+/// wrong.
+bool hidesTheCause(const model::Results& results, const model::Finding& finding,
+                   const model::Remedy& remedy) {
+  return remedy.kind == model::Remedy::Kind::Atomic &&
+         llvm::any_of(results.findings, [&](const model::Finding& other) {
+           return other.location == remedy.at && other.rule != finding.rule;
+         });
+}
+
 class Search {
 public:
   Search(Recheck recheck, report::Sources& sources) : recheck_(recheck), sources_(sources) {}
@@ -77,7 +87,7 @@ public:
     std::string text = keyOf(finding);
     for (const model::Remedy& remedy : finding.remedies)
       for (const model::Location& at : {remedy.at, remedy.other})
-        text += "\n" + remedy.text + source(version, at.file).substr(at.offset, at.length).str();
+        text += "\n" + remedy.text + source(version, at.file).substr(at.offset).split(';').first.str();
     return text;
   }
 
@@ -89,13 +99,15 @@ private:
 
   std::vector<Version> patched(const Version& version, const model::Finding& finding) {
     std::vector<Version> all;
-    for (const model::Remedy& remedy : finding.remedies)
+    for (const model::Remedy& remedy : finding.remedies) {
+      if (hidesTheCause(version.results, finding, remedy)) continue;
       for (Patch& patch : patchesFor(finding, remedy, source(version, remedy.at.file).str())) {
         Version& next =
             all.emplace_back(Version{.texts = version.texts, .steps = version.steps, .edited = remedy.at});
         next.texts[remedy.at.file] = std::move(patch.text);
         if (!llvm::is_contained(next.steps, patch.description)) next.steps.push_back(patch.description);
       }
+    }
     return all;
   }
 

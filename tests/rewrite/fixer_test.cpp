@@ -43,6 +43,26 @@ TEST(Fixer, PassesOverPatchesThatDoNotHold) {
   EXPECT_EQ(mended(answer), " mends");
 }
 
+TEST(Fixer, NoAtomicHidesAWrongIndex) {
+  const std::string source = "void f() { a[k] += 1; }";
+  const model::Location access = test::locate("a.cu", source, "a[k]");
+  for (const bool overruns : {false, true}) {
+    const auto recheck = [&](const Texts& texts) {
+      model::Results results;
+      if (overruns) results.findings.push_back({.rule = "cuda-out-of-bounds", .location = access});
+      if (texts.empty())
+        results.findings.push_back({.rule = "cuda-data-race",
+                                    .location = access,
+                                    .remedies = {{model::Remedy::Kind::Atomic, access}}});
+      return results;
+    };
+    report::Sources sources("/", {{"a.cu", source}});
+    model::Results results = recheck({});
+    attachFixes(results.findings, recheck, sources);
+    EXPECT_EQ(results.findings.back().fixes.empty(), overruns);
+  }
+}
+
 TEST(Fixer, FollowsAFindingThatNeedsTwoEditsToItsEnd) {
   for (const bool curable : {true, false}) {
     const auto answer = [&](llvm::StringRef clauses) {

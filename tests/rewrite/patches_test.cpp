@@ -44,6 +44,12 @@ TEST(Clause, JoinsAClauseOfItsKindAndKeepsACopiedValue) {
   EXPECT_EQ(withClause(" firstprivate(x)", "lastprivate(x)"), " firstprivate(x) lastprivate(x)");
 }
 
+TEST(Clause, MapsAndLengthsAreCorrected) {
+  EXPECT_EQ(withClause(" map(from : a, x[0:n])", "map(tofrom:x)"), " map(from : a) map(tofrom:x[0:n])");
+  EXPECT_EQ(withClause(" map(tofrom : x)", "reduction(+:x)"), " map(tofrom : x) reduction(+:x)");
+  EXPECT_EQ(withClause(" safelen(16) nowait", "safelen(4)"), " safelen(4) nowait");
+}
+
 TEST(Clause, ForJoinsTheDirectivesName) {
   EXPECT_THAT(patched("omp", {.text = "for"}, "#pragma omp parallel if(c)\n", "#"),
               ElementsAre("#pragma omp parallel for if(c)\n"));
