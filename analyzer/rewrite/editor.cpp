@@ -45,7 +45,7 @@ std::string Editor::indentationStep(unsigned index) const {
 /// Pragmas stay at the margin in a file that keeps them there.
 std::string Editor::indented(llvm::StringRef line, const std::string& indentation, unsigned index) const {
   if (line.starts_with("#"))
-    for (; index > 0; --index)
+    for (++index; index > 0; --index)
       if (tokens_.is(index - 1, {"#"}) && tokens_.is(index, {"pragma"})) {
         const unsigned hash = tokens_[index - 1].offset;
         return (hash == lineStart(hash) ? "" : indentation) + line.str();

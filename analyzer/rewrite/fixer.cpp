@@ -68,13 +68,10 @@ public:
       const auto& [version, finding] = waiting.front();
       for (Version& next : patched(version, finding)) {
         if (++tries > triesForAFinding) return std::nullopt;
-        std::optional<model::Results> results = recheck_(next.texts);
-        if (!results || results->regions.size() < start.results.regions.size() ||
-            doubts(*results) > doubts(start.results))
-          continue;
-        next.results = std::move(*results);
+        if (!check(start, next)) continue;
         const std::vector<model::Finding> left = leftOver(start.results, target, next.results);
-        if (left.empty()) return std::move(next);
+        if (left.empty())
+          return version.steps.empty() ? std::move(next) : pruned(start, target, std::move(next));
         if (left.front().function == target.function && seen.insert(evidence(next, left.front())).second)
           waiting.emplace_back(std::move(next), left.front());
       }
@@ -92,6 +89,34 @@ public:
   }
 
 private:
+  /// Fills in the results of `next`. False if it does not compile, or is understood less well than `start`.
+  bool check(const Version& start, Version& next) {
+    std::optional<model::Results> results = recheck_(next.texts);
+    if (!results) return false;
+    next.results = std::move(*results);
+    return next.results.regions.size() >= start.results.regions.size() &&
+           doubts(next.results) <= doubts(start.results);
+  }
+
+  /// Takes back the edits that a later step made needless, as an early return does a guard below it.
+  Version pruned(const Version& start, const model::Finding& target, Version best) {
+    const std::string file = best.edited.file;
+    const llvm::StringRef original = source(start, file);
+    const std::vector<model::Edit> undoings = editsBetween(file, best.texts[file], original);
+    for (const model::Edit& undo : llvm::reverse(undoings)) {
+      Version lighter = best;
+      std::string& text = lighter.texts[file].replace(undo.offset, undo.length, undo.text);
+      std::erase_if(lighter.steps, [&](llvm::StringRef step) {
+        const llvm::StringRef code = step.split('\'').second.rsplit('\'').first;
+        return llvm::StringRef(best.texts[file]).count(code) > original.count(code) &&
+               llvm::StringRef(text).count(code) == original.count(code);
+      });
+      if (check(start, lighter) && leftOver(start.results, target, lighter.results).empty())
+        best = std::move(lighter);
+    }
+    return best;
+  }
+
   llvm::StringRef source(const Version& version, const std::string& file) {
     const auto changed = version.texts.find(file);
     return changed != version.texts.end() ? changed->second : sources_.text(file).bytes();

@@ -90,6 +90,16 @@ std::vector<Patch> ceilGridPatches(const model::Remedy& remedy, const Tokens& to
   return {{"round the grid up with '" + rounded + "'", editor.result()}};
 }
 
+/// Where the outermost statement starts that holds the token `inside` but not `outside`, if it stands in a
+/// block.
+std::optional<unsigned> startApart(const Tokens& tokens, unsigned inside, unsigned outside) {
+  const Path path = statementsAround(tokens, inside);
+  const auto apart = llvm::find_if(path, [&](const Statement& each) { return !each.span.contains(outside); });
+  if (apart == path.begin() || apart == path.end() || std::prev(apart)->kind != Statement::Kind::Block)
+    return std::nullopt;
+  return apart->lead;
+}
+
 std::vector<Patch> barrierPatches(llvm::StringRef family, const model::Remedy& remedy, const Tokens& tokens) {
   std::string barrier = remedy.text;
   if (barrier.empty() && family == "omp") barrier = "#pragma omp barrier";
@@ -98,25 +108,25 @@ std::vector<Patch> barrierPatches(llvm::StringRef family, const model::Remedy& r
   const std::string line = barrier.starts_with('#') || barrier.ends_with(';') ? barrier : barrier + ";";
   const auto [earlierOffset, laterOffset] = std::minmax(remedy.at.offset, remedy.other.offset);
   const unsigned earlier = tokens.covering(earlierOffset, 0).first;
-  const Path path = statementsAround(tokens, tokens.covering(laterOffset, 0).first);
-
-  // The later access is reached through the first statement that lacks the earlier one.
-  const auto apart = llvm::find_if(path, [&](const Statement& each) { return !each.span.contains(earlier); });
-  const bool between =
-      apart != path.begin() && apart != path.end() && std::prev(apart)->kind == Statement::Kind::Block;
+  const unsigned later = tokens.covering(laterOffset, 0).first;
   std::vector<Patch> patches;
-  const auto add = [&](bool before, const Statement* loop, llvm::StringRef where) {
+  const auto add = [&](std::optional<unsigned> before, const Statement* loop, llvm::StringRef where) {
     Editor editor(tokens);
-    if (before) editor.lineBefore(apart->lead, line);
+    if (before) editor.lineBefore(*before, line);
     if (loop) editor.lineAtEnd(*loop, line);
     patches.push_back({"put '" + barrier + "' " + where.str(), editor.result()});
   };
-  if (between) add(true, nullptr, "between the two accesses");
-  for (const Statement& loop : llvm::reverse(llvm::make_range(path.begin(), apart))) {
-    if (loop.kind != Statement::Kind::Loop) continue;
-    add(false, &loop, "at the end of the loop's body");
-    if (between) add(true, &loop, "between the two accesses and at the end of the loop's body");
+  const std::optional<unsigned> between = startApart(tokens, later, earlier);
+  if (between) add(between, nullptr, "between the two accesses");
+  const Path path = statementsAround(tokens, later);
+  for (const Statement& loop : llvm::reverse(path)) {
+    if (loop.kind != Statement::Kind::Loop || !loop.span.contains(earlier)) continue;
+    add(std::nullopt, &loop, "at the end of the loop's body");
+    if (between) add(between, &loop, "between the two accesses and at the end of the loop's body");
   }
+  // The access that stands later may come from an earlier call of the function.
+  if (const std::optional<unsigned> first = startApart(tokens, earlier, later))
+    add(first, nullptr, "before the first access");
   return patches;
 }
 

@@ -10,8 +10,8 @@
 namespace parcheck::rewrite {
 
 struct Patch {
-  std::string description;
-  std::string text; ///< The whole of the remedy's file.
+  std::string description; ///< Quotes the code that is added.
+  std::string text;        ///< The whole of the remedy's file.
 };
 
 /// Best first. There is none where the code lies in a macro, or where an edit could change its serial

@@ -100,6 +100,14 @@ TEST_F(Adoption, AFixKeepsTheFileAsItWasSaved) {
   EXPECT_TRUE(std::filesystem::is_symlink(scratch.path("link.c")));
 }
 
+TEST_F(Adoption, AFixHasNoNeedlessEdit) {
+  const std::string kernel =
+      replaced(unguardedKernel("twice"), "  v[i] *= 2;", "  float old = v[i];\n  v[i] = 2 * old;");
+  scratch.write("a.cu", kernel);
+  EXPECT_THAT(expect(0, {"a.cu", "--fix"}).err, HasSubstr("fixed: guard with 'if (i >= n) return;'\n"));
+  EXPECT_EQ(scratch.read("a.cu"), replaced(kernel, "  float old", "  if (i >= n) return;\n  float old"));
+}
+
 TEST_F(Adoption, AHeaderIsReportedAndFixedOnce) {
   scratch.write("sum.h", std::string("static inline ") + racySum);
   for (const std::string name : {"a", "b"})

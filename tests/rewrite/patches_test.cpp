@@ -128,8 +128,8 @@ TEST(Barrier, GoesBetweenTheAccessesOutsideTheirBranches) {
   EXPECT_THAT(patched("omp", {Kind::Barrier},
                       "void f() {\n#pragma omp master\n  x = 1;\n#pragma omp for\n  for (;;) g(x);\n}", "(x)",
                       "x = 1"),
-              ElementsAre("void f() {\n#pragma omp master\n  x = 1;\n#pragma omp barrier\n#pragma omp for\n  "
-                          "for (;;) g(x);\n}"));
+              ElementsAre(testing::HasSubstr("x = 1;\n#pragma omp barrier\n#pragma omp for\n"),
+                          testing::HasSubstr("{\n#pragma omp barrier\n#pragma omp master\n")));
   EXPECT_THAT(
       patched("cuda", {Kind::Barrier}, "void f() {\n  if (c) s[0] = 1; else g(s[1]);\n}", "s[0]", "s[1]"),
       IsEmpty());
