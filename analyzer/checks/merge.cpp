@@ -14,6 +14,8 @@ template <class T> void unite(std::vector<T>& into, const std::vector<T>& items)
 }
 
 bool sameMistake(const Finding& a, const Finding& b) {
+  // Advice neither hides a fault nor stands for one.
+  if (a.rule != b.rule && (a.rule.starts_with("perf-") || b.rule.starts_with("perf-"))) return false;
   const bool sameFamily =
       a.rule == b.rule || (a.rule.ends_with("bounds-check") || a.rule.ends_with("of-bounds")) ==
                               (b.rule.ends_with("bounds-check") || b.rule.ends_with("of-bounds"));
@@ -29,7 +31,8 @@ void Merger::add(const Outcome& outcome) {
   unite(entry->second.reasons, outcome.verdict.reasons);
   unite(entry->second.details, outcome.verdict.details);
   if (outcome.roundSize) lucky_.emplace(outcome.verdict.location, outcome.launcher);
-  for (const Finding& finding : outcome.findings) addFinding(finding);
+  for (const Finding& finding : llvm::concat<const Finding>(outcome.findings, outcome.advice))
+    addFinding(finding);
 }
 
 void Merger::addFinding(const Finding& finding) {

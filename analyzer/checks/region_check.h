@@ -27,6 +27,7 @@ using model::TermList;
 struct Outcome {
   model::RegionVerdict verdict;
   std::vector<Finding> findings;
+  std::vector<Finding> advice; ///< Kept apart, so that it steers no check.
   const ir::Routine* routine = nullptr;
   const ir::Routine* launcher = nullptr;
   bool roundSize = false; ///< The launch is constant, and its grid has no thread to spare.

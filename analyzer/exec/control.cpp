@@ -146,6 +146,7 @@ Executor::Checkpoint Executor::checkpoint() {
     point.hazards = region->hazards.size();
     point.gaps = region->gaps.size();
     point.tasks = region->tasks.size();
+    point.branches = region->branches.size();
   }
   return point;
 }
@@ -162,6 +163,7 @@ void Executor::rollBack(const Checkpoint& to) {
     region->hazards.resize(to.hazards);
     region->gaps.resize(to.gaps);
     region->tasks.resize(to.tasks);
+    region->branches.resize(to.branches);
   }
 }
 

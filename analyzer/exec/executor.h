@@ -69,6 +69,7 @@ private:
     std::size_t hazards = 0;
     std::size_t gaps = 0;
     std::size_t tasks = 0;
+    std::size_t branches = 0;
   };
   /// What earlier executions showed of a loop, which saves attempts at the next.
   struct LoopMemo {

@@ -71,8 +71,12 @@ Term Executor::eval(const Node& node) {
   case Op::Copy: return copy(node);
   case Op::Touch: return touch(node);
   case Op::Block: return block(node);
-  case Op::Select:
-    return branch(nonZero(eval(kids[0])), [&] { return eval(kids[1]); }, [&] { return eval(kids[2]); });
+  case Op::Select: {
+    const Term condition = nonZero(eval(kids[0]));
+    if (open_.region && open_.region->launch && node.span.line != 0 && !condition.constant())
+      open_.region->branches.push_back({site(node), scope_, state_.path, condition});
+    return branch(condition, [&] { return eval(kids[1]); }, [&] { return eval(kids[2]); });
+  }
   case Op::Cleanup: return cleanup(node);
   case Op::Call: return call(node);
   case Op::Barrier: return barrier(node, node.as<ir::BarrierKind>());

@@ -60,7 +60,7 @@ enum class Op : std::uint8_t {
   Touch, ///< [address, bytes, fill?] value is a TouchKind.
   // Control.
   Block,   ///< [statements...] Yields the last one.
-  Select,  ///< [condition, then, else]
+  Select,  ///< [condition, then, else] That of an `if` has the span of its condition.
   Loop,    ///< [body, counter?] Repeats until a Jump leaves it. The counter is a Load, for messages.
   Jump,    ///< Forward to the Label `value`.
   Label,   ///< value.

@@ -173,8 +173,9 @@ Node FunctionLowering::ifStatement(const IfStmt* statement) {
   list.push_back(this->statement(statement->getConditionVariableDeclStmt()));
   Node test = condition(statement->getCond());
   Node then = this->statement(statement->getThen());
-  list.push_back(make(Op::Select, {}, 0, std::move(test), sequence(std::move(then), Node{}),
-                      sequence(this->statement(statement->getElse()), Node{})));
+  list.push_back(
+      at(statement->getCond(), make(Op::Select, {}, 0, std::move(test), sequence(std::move(then), Node{}),
+                                    sequence(this->statement(statement->getElse()), Node{}))));
   return block(std::move(list));
 }
 

@@ -146,6 +146,14 @@ struct Rendezvous {
   Term given;
 };
 
+/// An `if` in a kernel. Only the advice reads it, so its terms keep their placeholders until then.
+struct Decision {
+  Site site;
+  const Scope* scope = nullptr;
+  Term guard;
+  Term condition;
+};
+
 /// A fault that the executor can state on its own, if the condition can hold.
 struct Hazard {
   enum class Kind : std::uint8_t {
@@ -215,6 +223,7 @@ struct Region {
   std::vector<Rendezvous> rendezvous;
   std::vector<Hazard> hazards;
   std::vector<Gap> gaps;
+  std::vector<Decision> branches;
   std::vector<const Scope*> tasks;
   std::vector<Mapping> mappings;
   std::optional<Launch> launch;

@@ -91,10 +91,12 @@ private:
       add({Construct::Simd}, valued(ClauseKind::SafeLength, length->getSafelen()));
     } else if (const auto* schedule = dyn_cast<OMPScheduleClause>(written)) {
       const bool guided = schedule->getScheduleKind() == OMPC_SCHEDULE_guided;
-      add({Construct::For},
-          valued(schedule->getScheduleKind() == OMPC_SCHEDULE_static ? ClauseKind::StaticSchedule
-                                                                     : ClauseKind::DynamicSchedule,
-                 guided ? nullptr : schedule->getChunkSize()));
+      Node lowered = valued(schedule->getScheduleKind() == OMPC_SCHEDULE_static ? ClauseKind::StaticSchedule
+                                                                                : ClauseKind::DynamicSchedule,
+                            guided ? nullptr : schedule->getChunkSize());
+      if (schedule->getScheduleKind() == OMPC_SCHEDULE_dynamic && !schedule->getChunkSize())
+        lowered.kids.front() = integer(1);
+      add({Construct::For}, std::move(lowered));
     } else if (isa<OMPNowaitClause>(written)) {
       clauses_.back().push_back(clause(ClauseKind::NoWait));
     } else if (const auto* map = dyn_cast<OMPMapClause>(written); map && !map->isImplicit()) {
