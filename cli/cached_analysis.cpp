@@ -7,8 +7,10 @@ namespace parcheck::cli {
 
 model::Results analyzeCached(std::span<const ir::Unit> units, const checks::Options& options) {
   // Binding every option keeps a new one from being left out of the key. The number of jobs changes nothing.
-  const auto& [rules, grid, block, gpuArch, jobs] = options;
-  std::vector<std::string> key{"results", ir::archive(rules, grid, block, gpuArch)};
+  const auto& [rules, grid, block, gpuArch, multiprocessor, jobs] = options;
+  const auto& [threads, blocks, sharedBytes] = multiprocessor;
+  std::vector<std::string> key{"results",
+                               ir::archive(rules, grid, block, gpuArch, threads, blocks, sharedBytes)};
   for (const ir::Unit& unit : units) key.push_back(frontend::digest(ir::serialize(unit)));
   const frontend::Cache cache;
   model::Results results;

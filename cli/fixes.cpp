@@ -12,7 +12,7 @@ auto recheckOf(const Project& project) {
   return [&project](const report::Texts& texts) -> std::optional<model::Results> {
     const auto units = project.unitsWith(texts);
     if (!units) return std::nullopt;
-    return checks::analyze(*units, project.analysisFor(report::RuleGlobs::defaults()));
+    return checks::analyze(*units, project.analysisFor({.checks = report::RuleGlobs::defaults()}));
   };
 }
 

@@ -51,7 +51,7 @@ llvm::Error Project::choose(std::vector<frontend::Command> found, Shard shard) {
     frontend::addFlags(command, own->flags, own->folder);
     if (command.language == frontend::Language::Cuda) architectures.insert(command.gpuArch);
     if (position++ % shard.count != shard.number - 1) continue;
-    if (commands.empty()) analysis = analysisFor(own->checks);
+    if (commands.empty()) analysis = analysisFor(*own);
     commands.push_back(std::move(command));
   }
   if (analysis.gpuArch == 0 && architectures.size() == 1) analysis.gpuArch = *architectures.begin();
@@ -91,11 +91,12 @@ std::optional<std::vector<ir::Unit>> Project::unitsWith(const report::Texts& rep
   return patched;
 }
 
-checks::Options Project::analysisFor(const report::RuleGlobs& rules) const {
+checks::Options Project::analysisFor(const report::Settings& own) const {
   checks::Options options = analysis;
+  options.multiprocessor = own.multiprocessor;
   options.rules.clear();
   for (const std::string_view rule : model::ruleNames())
-    if (rules.contains(rule)) options.rules.emplace(rule);
+    if (own.checks.contains(rule)) options.rules.emplace(rule);
   return options;
 }
 
@@ -104,8 +105,8 @@ llvm::Expected<model::Results> Project::analyze() {
     return loading_.useCache ? analyzeCached(units, options) : checks::analyze(units, options);
   };
   // Nearly always there is one set of rules, and so one analysis.
-  std::map<decltype(analysis.rules), model::Results> byRules;
-  const model::Results& first = byRules[analysis.rules] = run(analysis);
+  std::map<std::pair<decltype(analysis.rules), model::Multiprocessor>, model::Results> byRules;
+  const model::Results& first = byRules[{analysis.rules, analysis.multiprocessor}] = run(analysis);
   std::set<std::string> seen;
   for (const model::Finding& finding : first.findings) seen.insert(finding.location.file);
   for (const model::RegionVerdict& region : first.regions) seen.insert(region.location.file);
@@ -115,8 +116,8 @@ llvm::Expected<model::Results> Project::analyze() {
   for (const std::string& file : seen) {
     auto own = settings.find(file);
     if (!own) return own.takeError();
-    const checks::Options options = analysisFor(own->checks);
-    const auto [results, fresh] = byRules.try_emplace(options.rules);
+    const checks::Options options = analysisFor(*own);
+    const auto [results, fresh] = byRules.try_emplace({options.rules, options.multiprocessor});
     if (fresh) results->second = run(options);
     const auto inFile = [&](const auto& each) { return each.location.file == file; };
     llvm::append_range(all.findings, llvm::make_filter_range(results->second.findings, inFile));

@@ -25,7 +25,7 @@ public:
   llvm::Expected<model::Results> analyze();
   /// Applies the settings, NOLINT comments and baselines.
   llvm::Expected<report::Report> triage(model::Results results, report::Sources& sources);
-  [[nodiscard]] checks::Options analysisFor(const report::RuleGlobs& rules) const;
+  [[nodiscard]] checks::Options analysisFor(const report::Settings& own) const;
 
   std::string root; ///< Paths in reports start here.
   report::SettingsFinder settings;

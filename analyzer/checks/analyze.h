@@ -3,6 +3,7 @@
 
 #include "ir/unit.h"
 #include "model/finding.h"
+#include "model/multiprocessor.h"
 
 #include <array>
 #include <cstdint>
@@ -19,6 +20,7 @@ struct Options {
   std::optional<std::array<std::int64_t, 3>> grid;
   std::optional<std::array<std::int64_t, 3>> block;
   unsigned gpuArch = 0; ///< 90 for sm_90; 0 allows what any current device does.
+  model::Multiprocessor multiprocessor;
   unsigned jobs = 1;
 };
 

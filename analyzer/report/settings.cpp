@@ -116,6 +116,18 @@ private:
     settings_.flags.assign(words.begin(), words.end());
   }
 
+  void limit(const std::string& key, yaml::KeyValueNode& entry) {
+    auto& [threads, blocks, sharedBytes] = settings_.multiprocessor;
+    unsigned* field = key == "threads"        ? &threads
+                      : key == "blocks"       ? &blocks
+                      : key == "shared-bytes" ? &sharedBytes
+                                              : nullptr;
+    if (!field)
+      unknown(entry.getKey(), "limit", key, {"threads", "blocks", "shared-bytes"});
+    else if (!llvm::to_integer(scalar(entry.getValue()), *field, 10) || *field == 0)
+      complain(entry.getValue(), "expected a positive whole number");
+  }
+
   void setting(const std::string& key, yaml::KeyValueNode& entry) {
     yaml::Node* value = entry.getValue();
     if (key == "version") {
@@ -135,10 +147,12 @@ private:
       settings_.strict = boolean(value);
     } else if (key == "report-unused-nolint") {
       settings_.reportUnusedNolint = boolean(value);
+    } else if (key == "multiprocessor") {
+      entries(value, [&](const std::string& name, yaml::KeyValueNode& each) { limit(name, each); });
     } else {
       unknown(entry.getKey(), "key", key,
               {"version", "checks", "excludes", "flags", "severities", "baseline", "strict",
-               "report-unused-nolint"});
+               "report-unused-nolint", "multiprocessor"});
     }
   }
 

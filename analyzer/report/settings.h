@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/finding.h"
+#include "model/multiprocessor.h"
 #include "report/rule_globs.h"
 
 #include <llvm/Support/Error.h>
@@ -22,6 +23,7 @@ struct Settings {
   std::optional<std::string> baseline; ///< An empty name on the command line sets aside those of the files.
   bool strict = false;
   bool reportUnusedNolint = false;
+  model::Multiprocessor multiprocessor;
 
   [[nodiscard]] bool excluded(llvm::StringRef file) const;
 };

@@ -29,6 +29,7 @@ severities: {omp-*: remark}
 baseline: known.json
 strict: true
 report-unused-nolint: yes
+multiprocessor: {threads: 1536, blocks: 8, shared-bytes: 49152}
 excludes:
 )");
   EXPECT_TRUE(settings.checks.contains("omp-stride-hazard"));
@@ -37,6 +38,7 @@ excludes:
   EXPECT_EQ(settings.severities.at(0).second, model::Severity::Remark);
   EXPECT_EQ(settings.baseline, "/p/known.json");
   EXPECT_TRUE(settings.strict && settings.reportUnusedNolint);
+  EXPECT_EQ(settings.multiprocessor, (model::Multiprocessor{1536, 8, 49152}));
   EXPECT_THAT(parsed("flags: [-DA=a b, -DB]").flags, ElementsAre("-DA=a b", "-DB"));
   EXPECT_EQ(errorOf("# nothing yet\n"), "");
 }
@@ -51,6 +53,8 @@ TEST(Settings, MistakesNameTheirLineAndTheLikelyMeaning) {
   EXPECT_THAT(errorOf("excludes:\n  - *.cu"), HasSubstr("quotes"));
   EXPECT_THAT(errorOf("strict: true\nstrict: false"), HasSubstr("twice"));
   EXPECT_THAT(errorOf("strict: maybe"), HasSubstr("true or false"));
+  EXPECT_THAT(errorOf("multiprocessor: {thread: 1}"), HasSubstr("did you mean 'threads'?"));
+  EXPECT_THAT(errorOf("multiprocessor: {shared-bytes: 48K}"), HasSubstr("positive whole number"));
   EXPECT_THAT(errorOf("version: 2"), HasSubstr("version 1"));
   EXPECT_THAT(errorOf("checks = omp-*"), HasSubstr("key: value"));
   EXPECT_THAT(errorOf("flags: [a"), StartsWith("/p/.parcheck:1: "));
