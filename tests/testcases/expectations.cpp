@@ -71,6 +71,16 @@ void compareVerdicts(const Expectations& expected, llvm::StringRef file, const V
   if (allSafe && items(report, "regions").empty()) found.emplace_back("no region was checked");
 }
 
+void compareDetails(llvm::ArrayRef<std::string> wanted, const Value& report,
+                    std::vector<std::string>& found) {
+  if (wanted.empty()) return;
+  std::string all;
+  for (const Value& region : items(report, "regions"))
+    for (const Value& detail : items(region, "details")) all += "\n  " + detail.getAsString()->str();
+  for (const std::string& detail : wanted)
+    if (!llvm::StringRef(all).contains(detail)) found.push_back("missing '" + detail + "' among" + all);
+}
+
 } // namespace
 
 Expectations readExpectations(llvm::StringRef source) {
@@ -84,6 +94,8 @@ Expectations readExpectations(llvm::StringRef source) {
         expected.findings.push_back({number, kind.trim().str(), words.trim().str()});
       } else if (comment.consume_front("verdict:")) {
         expected.verdicts[number] = comment.trim();
+      } else if (comment.consume_front("detail:")) {
+        expected.details.push_back(comment.trim().str());
       } else if (comment.consume_front("options:")) {
         appendWords(comment, expected.options);
       } else if (comment.consume_front("flags:")) {
@@ -101,6 +113,7 @@ std::vector<std::string> differences(const Expectations& expected, llvm::StringR
   std::vector<std::string> found;
   compareFindings(expected.findings, file, *parsed, found);
   compareVerdicts(expected, file, *parsed, found);
+  compareDetails(expected.details, *parsed, found);
   return found;
 }
 

@@ -18,6 +18,7 @@ struct ExpectedFinding {
 struct Expectations {
   std::vector<ExpectedFinding> findings;
   std::map<unsigned, std::string> verdicts; ///< By line.
+  std::vector<std::string> details;         ///< Each a part of what `--verdicts` says of some region.
   std::vector<std::string> options;
   std::vector<std::string> flags;
 };
