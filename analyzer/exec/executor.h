@@ -27,10 +27,11 @@ enum class Clock : std::uint8_t { Phase, GridPhase, WarpPhase, Spawned, Waits, M
 class Executor {
 public:
   Executor(const ir::Program& program, const Options& options, model::Run& run);
+  virtual ~Executor() = default;
 
   void runRoot(const ir::Routine& root);
 
-private:
+protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   friend class LoopSummary;
 
   struct Frame {
@@ -100,7 +101,7 @@ private:
   using Body = llvm::function_ref<Term()>;
 
   // values.cpp
-  Term eval(const Node& node);
+  virtual Term eval(const Node& node);
   TermList evalAll(llvm::ArrayRef<Node> nodes);
   Term pure(const std::string& name, ir::Type type, llvm::ArrayRef<Term> arguments);
   Term binary(const Node& node);
@@ -133,7 +134,7 @@ private:
   void write(Term address, ir::Type type, Term value);
   void assign(const Node& node, Term address, Recorded what);
   void overwrite(Term address, Term bytes);
-  void record(const Node& node, Term address, Term bytes, const Recorded& what);
+  virtual void record(const Node& node, Term address, Term bytes, const Recorded& what);
   void noteRead(const Node& node, Term address, Term value);
   void hazard(model::Hazard::Kind kind, Site site, Site other, Term condition, Term value = {});
   void gap(const Node& node, std::string reason);

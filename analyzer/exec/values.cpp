@@ -80,6 +80,7 @@ Term Executor::eval(const Node& node) {
   case Op::Cleanup: return cleanup(node);
   case Op::Call: return call(node);
   case Op::Barrier: return barrier(node, node.as<ir::BarrierKind>());
+  case Op::Message: return eval(kids.back());
   case Op::Atomic: return atomic(node);
   case Op::Gap: {
     const TermList arguments = evalAll(kids);

@@ -78,6 +78,7 @@ enum class Op : std::uint8_t {
   Acquire,   ///< [lock] value is 1 for a lock that nests.
   Release,   ///< [lock]
   Barrier,   ///< [width?] value is a BarrierKind.
+  Message,   ///< [arguments..., effects on memory] A call of the MPI function `text`; see model/message.h.
   Launch,    ///< [grid address, block address, shared bytes, Call]
 };
 

@@ -29,7 +29,7 @@ Program::Program(std::span<const Unit> units) {
     routine.reachesRegion = routine.function->kernel || !routine.regions.empty();
   }
   for (Routine& routine : routines_)
-    for (const auto flag : {&Routine::reachesRegion, &Routine::reachesTasks})
+    for (const auto flag : {&Routine::reachesRegion, &Routine::reachesTasks, &Routine::reachesMpi})
       if (routine.*flag) markCallers(routine, flag);
 }
 
@@ -72,6 +72,7 @@ void Program::scan(Routine& routine, const Node& node, bool inRegion, bool inTea
         routine.function->key != initializerKey(global.key))
       written_.insert(global.key);
     break;
+  case Op::Message: routine.reachesMpi |= node.text.starts_with("MPI_"); break;
   case Op::Launch: routine.launches = true; break;
   case Op::Directive: {
     const auto construct = node.as<Construct>();

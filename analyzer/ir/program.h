@@ -21,6 +21,7 @@ struct Routine {
   bool orphans = false; ///< It shares out work or spawns tasks outside any team of its own.
   bool reachesRegion = false;
   bool reachesTasks = false;
+  bool reachesMpi = false;
   bool addressTaken = false;
 
   bool isMain() const { return function->name == "main"; }

@@ -21,11 +21,16 @@ enum class Convention : std::uint8_t {
   BufferCovers,
   IndicesInRange,
   SameValueStores,
+  RankCounts,
+  SameArguments,
+  TripsAlike,
+  ArrivalOrder,
 };
 
-inline constexpr std::array<std::string_view, 13> conventionNames = {
+inline constexpr std::array<std::string_view, 17> conventionNames = {
     "distinct-pointers", "distinct-rows",    "leading-dimension", "ascending-offsets", "permutation",
     "sizes-fit",         "callers-in-view",  "unused-axes",       "launch-fits",       "exact-grid",
-    "buffer-covers",     "indices-in-range", "same-value-stores"};
+    "buffer-covers",     "indices-in-range", "same-value-stores", "rank-counts",       "same-arguments",
+    "trips-alike",       "arrival-order"};
 
 } // namespace parcheck::model
