@@ -23,7 +23,7 @@ using model::Int;
 using model::Range;
 using model::Term;
 
-constexpr unsigned long maxOperations = 100000;
+constexpr unsigned long maxOperations = 30000;
 
 template <auto Function> struct Deleter {
   void operator()(auto* object) const { Function(object); }
@@ -148,20 +148,24 @@ Answer LinearSolver::sample(const System& system, llvm::ArrayRef<Term> minimized
   for (const auto& [variable, bounds] : system.variables)
     values[variable] = std::clamp(values.lookup(variable), bounds.low, bounds.high);
 
+  if (minimized.empty() && llvm::all_of(system.rows, [&](const Row& row) { return row.holds(values); }))
+    return Answer::Yes;
+  if (const Answer answer = system.project(minimized, values); answer != Answer::Unknown) return answer;
+
+  ++hardProblems_;
+  if (!context_) {
+    context_.reset(isl_ctx_alloc());
+    isl_options_set_on_error(context_.get(), ISL_ON_ERROR_CONTINUE);
+    isl_ctx_set_max_operations(context_.get(), maxOperations);
+  }
   llvm::EquivalenceClasses<Term> tied;
   for (const Row& row : system.rows)
     for (const model::Monomial& monomial : row.parts) tied.unionSets(row.parts.front().part, monomial.part);
   llvm::MapVector<Term, std::vector<Row>> groups;
   for (const Row& row : system.rows) groups[tied.getLeaderValue(row.parts.front().part)].push_back(row);
-
   Answer answer = Answer::Yes;
   for (const auto& [leader, rows] : groups) {
     if (llvm::all_of(rows, [&](const Row& row) { return row.holds(values); })) continue;
-    if (!context_) {
-      context_.reset(isl_ctx_alloc());
-      isl_options_set_on_error(context_.get(), ISL_ON_ERROR_CONTINUE);
-      isl_ctx_set_max_operations(context_.get(), maxOperations);
-    }
     const Answer found = Sampler(context_.get(), system, minimized, values).solve(rows);
     if (found == Answer::No) return found;
     if (found == Answer::Unknown) answer = found;

@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
+#include <array>
 
 namespace parcheck::solve {
 
@@ -12,6 +13,7 @@ namespace {
 
 constexpr Int largestCoefficient = Int{1} << 40;
 constexpr int maxRounds = 64;
+constexpr std::size_t maxProjectedRows = 96;
 
 Int magnitude(Int value) { return value < 0 ? -value : value; }
 
@@ -38,8 +40,14 @@ void addMultiple(Row& row, const Row& other, Int factor) {
   }
 }
 
+Int coefficientOf(const Row& row, Term variable) {
+  const auto* use =
+      llvm::find_if(row.parts, [&](const Monomial& monomial) { return monomial.part == variable; });
+  return use == row.parts.end() ? 0 : use->coefficient;
+}
+
 bool isSmall(const Row& row) {
-  return magnitude(row.constant) < largestCoefficient << 30 &&
+  return magnitude(row.constant) < largestCoefficient << 40 &&
          llvm::all_of(
              row.parts,
              [](const Monomial& part) { return magnitude(part.coefficient) < largestCoefficient; });
@@ -180,10 +188,7 @@ bool System::eliminateVariable() {
     if (bounds.low > -largestUsefulBound) rows.push_back({false, -bounds.low, {{1, variable}}});
     if (bounds.high < largestUsefulBound) rows.push_back({false, bounds.high, {{-1, variable}}});
     for (Row& other : rows)
-      if (const auto* use =
-              llvm::find_if(other.parts, [&](const Monomial& monomial) { return monomial.part == variable; });
-          use != other.parts.end())
-        addMultiple(other, equation, use->coefficient);
+      if (const Int factor = coefficientOf(other, variable)) addMultiple(other, equation, factor);
     llvm::erase_if(equation.parts, [&](const Monomial& monomial) { return monomial.part == variable; });
     eliminated_.emplace_back(variable, std::move(equation));
     return true;
@@ -202,6 +207,85 @@ bool System::simplify(bool eliminate) {
       break;
   }
   return feasible_;
+}
+
+/// The variable whose projection adds the fewest rows and loses no integers. Those in `last` wait their turn.
+Term System::cheapestVariable(llvm::ArrayRef<Term> last) const {
+  struct Uses {
+    std::array<long, 2> bounds{};
+    std::array<bool, 2> scaled{};
+  };
+  llvm::SmallMapVector<Term, Uses, 16> uses;
+  for (const Row& row : rows)
+    for (const auto& [coefficient, variable] : row.parts)
+      for (const int side : {0, 1}) {
+        if (!row.equality && (coefficient > 0) != (side == 0)) continue;
+        ++uses[variable].bounds[side];
+        uses[variable].scaled[side] |= magnitude(coefficient) > 1;
+      }
+  const auto cost = [&](const std::pair<Term, Uses>& entry) {
+    const auto& [variable, use] = entry;
+    const Range bounds = variables.lookup(variable);
+    const long below = use.bounds[0] + (bounds.low > -largestUsefulBound ? 1 : 0);
+    const long above = use.bounds[1] + (bounds.high < largestUsefulBound ? 1 : 0);
+    return std::tuple(last.end() - llvm::find(last, variable), use.scaled[0] && use.scaled[1],
+                      below * above - use.bounds[0] - use.bounds[1]);
+  };
+  return llvm::min_element(uses, [&](const auto& a, const auto& b) { return cost(a) < cost(b); })->first;
+}
+
+/// Gives the rows that bounded the variable, each as an inequality.
+std::vector<Row> System::projectOut(Term variable) {
+  std::vector<Row> limits;
+  llvm::erase_if(rows, [&](const Row& row) {
+    if (coefficientOf(row, variable) == 0) return false;
+    addMultiple(limits.emplace_back(), row, 1);
+    if (row.equality) addMultiple(limits.emplace_back(), row, -1);
+    return true;
+  });
+  const Range bounds = variables.lookup(variable);
+  if (bounds.low > -largestUsefulBound) limits.push_back({false, -bounds.low, {{1, variable}}});
+  if (bounds.high < largestUsefulBound) limits.push_back({false, bounds.high, {{-1, variable}}});
+  for (const Row& below : limits)
+    for (const Row& above : limits) {
+      const Int rising = coefficientOf(below, variable);
+      const Int falling = -coefficientOf(above, variable);
+      if (rising <= 0 || falling <= 0) continue;
+      const Int common = gcd(rising, falling);
+      addMultiple(rows.emplace_back(), below, falling / common);
+      addMultiple(rows.back(), above, rising / common);
+    }
+  return limits;
+}
+
+Answer System::project(llvm::ArrayRef<Term> minimized, Values& values) const {
+  System shadow = *this;
+  std::vector<std::pair<Term, std::vector<Row>>> steps;
+  while (!shadow.rows.empty()) {
+    if (shadow.rows.size() > maxProjectedRows || !llvm::all_of(shadow.rows, isSmall)) return Answer::Unknown;
+    const Term variable = shadow.cheapestVariable(minimized);
+    steps.emplace_back(variable, shadow.projectOut(variable));
+    if (!shadow.simplify(false)) return Answer::No;
+  }
+  Values chosen = values;
+  const auto choose = [&](Term variable, Range range) {
+    chosen[variable] = std::clamp(llvm::is_contained(minimized, variable) ? 0 : values.lookup(variable),
+                                  range.low, range.high);
+  };
+  for (const auto& [variable, bounds] : shadow.variables) choose(variable, bounds);
+  for (const auto& [variable, limits] : llvm::reverse(steps)) {
+    Range range = shadow.variables.lookup(variable);
+    chosen[variable] = 0;
+    for (const Row& limit : limits)
+      if (const Int factor = coefficientOf(limit, variable); factor > 0)
+        range.low = std::max(range.low, -floorDiv(limit.value(chosen), factor));
+      else
+        range.high = std::min(range.high, floorDiv(limit.value(chosen), -factor));
+    if (range.low > range.high) return Answer::Unknown;
+    choose(variable, range);
+  }
+  values = std::move(chosen);
+  return Answer::Yes;
 }
 
 bool System::restore(Values& values) const {

@@ -7,6 +7,8 @@
 
 namespace parcheck::solve {
 
+enum class Answer : std::uint8_t { No, Yes, Unknown };
+
 using Values = llvm::DenseMap<model::Term, model::Int>;
 
 /// Bounds past this come from a type alone. They slow isl down, and push its points to extremes.
@@ -30,6 +32,9 @@ public:
   bool simplify(bool eliminate);
   /// Gives the eliminated variables their values. False if one is out of its bounds.
   bool restore(Values& values) const;
+  /// Projects the variables out one by one, and then chooses their values in turn, keeping those that fit.
+  /// Unknown where that grows too large, or meets a gap between integers.
+  Answer project(llvm::ArrayRef<model::Term> minimized, Values& values) const;
 
   llvm::MapVector<model::Term, model::Range> variables;
   std::vector<Row> rows;
@@ -40,6 +45,8 @@ private:
   bool mergeParallelRows();
   bool splitEquation();
   bool eliminateVariable();
+  model::Term cheapestVariable(llvm::ArrayRef<model::Term> last) const;
+  std::vector<Row> projectOut(model::Term variable);
 
   bool feasible_ = true;
   std::vector<std::pair<model::Term, Row>> eliminated_;

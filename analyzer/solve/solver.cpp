@@ -31,6 +31,7 @@ Int Valuation::operator()(Term term) const {
 namespace {
 
 constexpr long maxProblemsPerQuery = 600;
+constexpr long costOfHardProblem = 15;
 constexpr unsigned maxGuesses = 8; ///< Values tried for nonlinear atoms along one line of the search.
 constexpr std::size_t maxTablePairs = 1 << 20;
 
@@ -90,9 +91,10 @@ public:
   Answer explore(Branch branch) {
     if (!branch.propagate()) return Answer::No;
     if (--problems_ < 0) return Answer::Unknown;
-    if (const Answer answer = linear_.solve(branch.literals.getArrayRef(), minimized_, branch.values);
-        answer != Answer::Yes)
-      return answer;
+    const long hard = linear_.hardProblems();
+    const Answer linear = linear_.solve(branch.literals.getArrayRef(), minimized_, branch.values);
+    problems_ -= (linear_.hardProblems() - hard) * costOfHardProblem;
+    if (linear != Answer::Yes) return linear;
     const Valuation point(branch.values);
 
     // The first choice is what the question is about. Products come next: a proof that needs them should not
@@ -240,7 +242,7 @@ Solution Solver::search(llvm::ArrayRef<Term> conditions, llvm::ArrayRef<Term> mi
   Branch branch;
   const auto assume = [&](Term condition) { return branch.assume(condition); };
   if (!llvm::all_of(conditions, assume) || !llvm::all_of(congruences(whole), assume)) return {Answer::No};
-  const long allowed = std::min(budget_, minimized.empty() ? maxProblemsPerQuery : maxProblemsPerQuery / 10);
+  const long allowed = std::min(budget_, minimized.empty() ? maxProblemsPerQuery : maxProblemsPerQuery / 4);
   Search search(linear_, minimized, allowed);
   Solution solution{search.explore(std::move(branch)), search.found()};
   budget_ -= allowed - search.problemsLeft();
