@@ -2,6 +2,7 @@
 #include "checks/analyze.h"
 
 #include "checks/merge.h"
+#include "checks/perf/advice.h"
 #include "exec/run.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -55,14 +56,17 @@ Findings checkRoot(const ir::Program& program, const ir::Routine& root, const Op
   solve::Solver solver;
   llvm::DenseMap<const ir::Node*, unsigned> contexts;
   Findings findings;
+  std::vector<const Region*> checked;
   for (const Region& region : llvm::make_filter_range(run->regions, wanted)) {
     const ir::Routine* entry = region.launch && region.launch->host ? region.launch->host : region.routine;
     const ir::Node* place = (region.launch && region.launch->site ? region.launch->site : region.site).node;
     if (++contexts[place] > maxContexts && entry != &root)
       run->skipped.insert(entry);
     else
-      findings.outcomes.push_back(checkRegion(*run, region, solver, options));
+      findings.outcomes.push_back(checkRegion(*run, *checked.emplace_back(&region), solver, options));
   }
+  for (auto [region, outcome] : llvm::zip(checked, findings.outcomes))
+    perf::advise(*run, *region, options, outcome);
   findings.skipped.assign(run->skipped.begin(), run->skipped.end());
   findings.entered.assign(run->nested.begin(), run->nested.end());
   return findings;

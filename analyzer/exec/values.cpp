@@ -73,7 +73,7 @@ Term Executor::eval(const Node& node) {
   case Op::Block: return block(node);
   case Op::Select: {
     const Term condition = nonZero(eval(kids[0]));
-    if (open_.region && open_.region->launch && node.span.line != 0 && !condition.constant())
+    if (open_.region && open_.region->launch && node.span.line != 0)
       open_.region->branches.push_back({site(node), scope_, state_.path, condition});
     return branch(condition, [&] { return eval(kids[1]); }, [&] { return eval(kids[2]); });
   }

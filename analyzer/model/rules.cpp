@@ -24,6 +24,14 @@ std::span<const std::string_view> ruleNames() {
       "cuda-host-pointer",
       "cuda-data-race",
       "cuda-barrier-divergence",
+      "perf-false-sharing",
+      "perf-fork-join",
+      "perf-strided-access",
+      "perf-load-imbalance",
+      "perf-uncoalesced-access",
+      "perf-bank-conflict",
+      "perf-warp-divergence",
+      "perf-occupancy",
   };
   return names;
 }
