@@ -3,6 +3,7 @@ project(parcheck VERSION 0.1.0 LANGUAGES C CXX)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Toolchain)
+include(PrecompiledHeaders)
 include(Dependencies)
 include(Resources)
 

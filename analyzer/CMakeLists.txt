@@ -8,3 +8,6 @@ parcheck_library(report parcheck_model)
 include(report/Embed.cmake)
 parcheck_library(rewrite parcheck_report parcheck_frontend)
 parcheck_library(frontend parcheck_lower clang_frontend)
+
+parcheck_precompile(base parcheck_ir parcheck_model parcheck_solve parcheck_exec parcheck_checks parcheck_report)
+parcheck_precompile(clang parcheck_lower parcheck_frontend parcheck_rewrite)

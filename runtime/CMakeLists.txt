@@ -2,6 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp backends/*.cpp scale/*.cpp)
 add_library(parcheck_runtime STATIC ${sources})
 target_include_directories(parcheck_runtime PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(parcheck_runtime PUBLIC parcheck_rewrite)
+parcheck_precompile(base parcheck_runtime)
 # libstdc++ 12 builds stable_sort on a function that it deprecates itself.
 set_source_files_properties(answers.cpp confirm.cpp splice.cpp PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)
 

@@ -12,6 +12,7 @@ target_compile_definitions(test_support PUBLIC PARCHECK_BINARY="${CMAKE_RUNTIME_
                                                PARCHECK_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                PARCHECK_BUILD_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(test_support PUBLIC llvm_support parcheck_model GTest::gmock_main)
+parcheck_precompile(tests test_support)
 
 add_custom_target(tests)
 file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
@@ -22,6 +23,7 @@ foreach(folder IN LISTS folders)
   add_executable(${folder}_tests ${sources})
   set_target_properties(${folder}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(${folder}_tests PRIVATE test_support $<TARGET_NAME_IF_EXISTS:parcheck_${folder}>)
+  parcheck_precompile(tests ${folder}_tests)
   add_dependencies(tests ${folder}_tests parcheck)
   add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_brief=1)
 endforeach()
