@@ -271,9 +271,17 @@ void suggestGuard(RegionCheck& check, Finding& finding, const Access& access, co
         continue;
       if (!launch.site && llvm::count_if(llvm::ArrayRef(kernel.slots).take_front(kernel.parameters),
                                          [](const ir::Variable& slot) { return slot.type.isInteger(); }) != 1)
-        return;
+        break;
       finding.remedies.push_back({Remedy::Kind::Guard, access.site.location(), {}, "", text});
       return finding.related.push_back({access.site.location(), "fix: guard with 'if (" + text + ")'"});
+    }
+  // No parameter is the length. A guard may be there but wrong, or the launch may show what the length is.
+  Remedy& remedy = finding.remedies.emplace_back(Remedy{Remedy::Kind::Guard, access.site.location()});
+  const Term position = launch.blockIndex[0] * launch.block[0] + launch.threadIndex[0];
+  for (const auto& [name, id] : launch.namedIds)
+    if (launch.site && unwrap(id, 32) == position) {
+      remedy.variable = name;
+      remedy.other = launch.site.location();
     }
 }
 

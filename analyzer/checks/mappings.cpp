@@ -20,6 +20,16 @@ Finding& report(RegionCheck& check, Severity severity, const Mapping& mapping, S
   return finding;
 }
 
+/// Copying both ways keeps the elements that the device does not write.
+void suggestCopying(Finding& finding, const Mapping& mapping) {
+  if (finding.rule.starts_with("omp"))
+    finding.remedies.push_back({Remedy::Kind::Clause,
+                                mapping.clause.location(),
+                                {},
+                                finding.subject,
+                                "map(tofrom:" + finding.subject + ")"});
+}
+
 bool checkSection(RegionCheck& check, const Mapping& mapping, Term start, const Access& access) {
   if (mapping.bytes.isFalse() || access.vague) return false;
   const Term outside = lt(access.offset, start) | gt(access.offset + access.size, start + mapping.bytes);
@@ -65,9 +75,11 @@ void checkDirection(RegionCheck& check, const Mapping& mapping, llvm::ArrayRef<c
     // A later trip of a serial loop may read what an earlier one wrote.
     const bool looped = firstWrite != uses.end() && uses.front()->offset != (*firstWrite)->offset;
     if (solution.possible() && !looped)
-      report(check, severityOf(check, uses.front()->guard, solution.values), mapping, uses.front()->site,
-             "'" + name + "' is read on the device, but its values were never copied there",
-             "map '" + name + "' with '" + (firstWrite == uses.end() ? "to" : "tofrom") + "'");
+      suggestCopying(report(check, severityOf(check, uses.front()->guard, solution.values), mapping,
+                            uses.front()->site,
+                            "'" + name + "' is read on the device, but its values were never copied there",
+                            "map '" + name + "' with '" + (firstWrite == uses.end() ? "to" : "tofrom") + "'"),
+                     mapping);
     else if (!solution.impossible())
       check.undecided(uses.front()->site,
                       "whether '" + name + "' has values on the device before it is read is not known");
@@ -83,6 +95,7 @@ void checkDirection(RegionCheck& check, const Mapping& mapping, llvm::ArrayRef<c
   Finding& finding = report(check, Severity::Warning, mapping, (*firstWrite)->site,
                             "'" + name + "' is written on the device, but never copied back",
                             "map '" + name + "' with '" + (uses.front()->reads() ? "tofrom" : "from") + "'");
+  suggestCopying(finding, mapping);
   if (lost != check.region.hazards.end())
     finding.related.push_back({lost->site.location(), "the host reads its old values here"});
 }

@@ -80,7 +80,6 @@ Results Merger::results() {
                      : !region.reasons.empty()    ? Verdict::Unknown
                      : region.assumptions.empty() ? Verdict::Safe
                                                   : Verdict::SafeIf;
-    if (region.verdict != Verdict::Unknown) region.reasons.clear();
     if (region.verdict != Verdict::SafeIf) region.assumptions.clear();
     llvm::sort(region.assumptions);
     results.regions.push_back(std::move(region));

@@ -84,8 +84,21 @@ private:
     finding.related.push_back({where.location(), "fix: " + advice});
   }
 
+  /// Whether the subscript gives the two instances rows of their own, which then overlap. The mistake is in
+  /// the strides, and an atomic update would only hide it.
+  bool stridesOverlap() const {
+    TermList ids = pair_.level->ids;
+    if (loop_) ids = {loop_->ids.front()};
+    return a_.offset == b_.offset && llvm::any_of(ids, [&](Term id) {
+             if (id.constant() || first_(id) == second_(id)) return false;
+             const Term step = cofactor(unwrap(a_.offset, 64), id);
+             return !step.isFalse() && step != a_.size;
+           });
+  }
+
   void suggestAtomic(Finding& finding, const Access& access) const {
-    if (access.writes() && !access.atomic && (access.mode == Mode::Update || access.combiner))
+    if (access.writes() && !access.atomic && (access.mode == Mode::Update || access.combiner) &&
+        !stridesOverlap())
       finding.remedies.push_back({Remedy::Kind::Atomic, access.site.location()});
   }
 
@@ -181,7 +194,8 @@ private:
                                     "dependence at distance {3}",
                                     loop, name_, kind, toString(std::max(distance, -distance))));
     if (pair_.level->kind == ScopeKind::Lanes && pair_.level->size && distance != 1 && distance != -1)
-      advise(finding, directive_->site, words("use 'safelen({0})'", toString(std::max(distance, -distance))));
+      suggestClause(finding, directive_->site, "",
+                    words("safelen({0})", toString(std::max(distance, -distance))));
     if (a_.offset == b_.offset && a_.combiner && !a_.offset.constant() && !isObserved())
       suggestAtomic(finding, a_);
     end(finding);
@@ -204,6 +218,8 @@ private:
         start("missing-worksharing",
               words("every thread runs all iterations of this loop, and they all write '{0}'", name_));
     advise(finding, pair_.level->site, "write 'parallel for', or put '#pragma omp for' before the loop");
+    for (const Scope* scope : {pair_.level, scopesBetween(a_.scope, pair_.level).back()})
+      finding.remedies.push_back({Remedy::Kind::Clause, scope->site.location(), {}, "", "for"});
     end(finding);
   }
 
@@ -240,6 +256,8 @@ private:
                   : words("data race on '{0}'{1}", name_, why));
     if (pair_.amongTasks) {
       advise(finding, b_.site, "order the two with 'depend' clauses or '#pragma omp taskwait'");
+      finding.remedies.push_back(
+          {Remedy::Kind::Barrier, a_.site.location(), b_.site.location(), "", "#pragma omp taskwait"});
     } else if (a_.offset == b_.offset || race_.throughData || a_.atomic || b_.atomic) {
       suggestAtomic(finding, a_);
       if (a_.atomic) suggestAtomic(finding, b_);
@@ -266,6 +284,8 @@ private:
     if (separated) {
       advise(finding, b_.site,
              "a barrier orders only the threads of one block; split the kernel in two here");
+    } else if (stridesOverlap()) {
+      advise(finding, a_.site, "check the strides: they lead two threads to one element");
     } else if (accumulates || a_.atomic || b_.atomic) {
       suggestAtomic(finding, a_.atomic ? b_ : a_);
       advise(finding, (a_.atomic ? b_ : a_).site, "use an atomic function");

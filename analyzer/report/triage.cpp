@@ -85,8 +85,11 @@ llvm::Expected<Report> triage(model::Results results, const std::set<std::string
   for (const std::string& file : checkedFiles) byFile.try_emplace(file);
   for (const model::Finding& finding : results.findings)
     byFile[finding.location.file].findings.push_back(finding);
-  for (const model::RegionVerdict& region : results.regions)
+  for (model::RegionVerdict& region : results.regions) {
+    // An unsafe region's doubts matter only to the verification of its fixes.
+    if (region.verdict != model::Verdict::Unknown) region.reasons.clear();
     byFile[region.location.file].regions.push_back(region);
+  }
 
   Report report{.results = {.files = std::move(results.files)}};
   for (auto& [file, found] : byFile) {

@@ -21,7 +21,7 @@ std::string describe(const model::Remedy& remedy) {
   switch (remedy.kind) {
   case model::Remedy::Kind::Clause: return "give the directive '" + remedy.text + "'";
   case model::Remedy::Kind::Atomic: return "make this update atomic";
-  case model::Remedy::Kind::Guard: return "guard with 'if (" + remedy.text + ")'";
+  case model::Remedy::Kind::Guard: return remedy.text.empty() ? "" : "guard with 'if (" + remedy.text + ")'";
   case model::Remedy::Kind::CeilGrid: return "round this division up";
   case model::Remedy::Kind::Barrier:
     return "put " + (remedy.text.empty() ? "a barrier" : "'" + remedy.text + "'") +
@@ -59,7 +59,8 @@ std::vector<model::Note> notes(const model::Finding& finding) {
   if (!finding.safeWhen.empty() && !stated(finding.safeWhen))
     all.push_back({finding.location, "safe when " + finding.safeWhen});
   if (finding.fixes.empty() && !finding.remedies.empty() && !stated("fix: "))
-    all.push_back({finding.remedies.front().at, "possible fix: " + describe(finding.remedies.front())});
+    if (const std::string advice = describe(finding.remedies.front()); !advice.empty())
+      all.push_back({finding.remedies.front().at, "possible fix: " + advice});
   for (const model::Fix& fix : finding.fixes)
     all.push_back({finding.location, "verified fix: " + fix.description});
   if (finding.confirmation) all.push_back({finding.location, describe(*finding.confirmation)});

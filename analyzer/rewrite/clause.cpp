@@ -85,10 +85,14 @@ void moveVariable(const Tokens& tokens, Span directive, const model::Remedy& rem
 
 std::vector<Patch> clausePatches(const model::Remedy& remedy, const Tokens& tokens) {
   unsigned hash = tokens.covering(remedy.at.offset, 0).first;
+  Editor editor(tokens);
+  if (remedy.text == "for" && !tokens[hash].inDirective && tokens.is(hash, {"for"})) {
+    editor.lineBefore(hash, "#pragma omp for");
+    return {{"put '#pragma omp for' before the loop", editor.result()}};
+  }
   if (!tokens[hash].inDirective) return {};
   while (!tokens[hash].startsLine) --hash;
   if (!tokens.is(hash + 1, {"pragma"})) return {};
-  Editor editor(tokens);
   moveVariable(tokens, tokens.directive(hash), remedy, editor);
   return {{"give the directive '" + remedy.text + "'", editor.result()}};
 }

@@ -26,6 +26,7 @@ public:
   /// Makes statements the body of `head`, such as "if (i < n)".
   void enclose(Span statements, llvm::StringRef head);
 
+  [[nodiscard]] bool empty() const { return changes_.empty(); }
   [[nodiscard]] std::string result() const;
 
 private:

@@ -6,6 +6,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include <algorithm>
 #include <deque>
 #include <set>
 
@@ -27,11 +28,12 @@ std::string keyOf(const model::Finding& finding) {
   return llvm::join_items('\n', finding.rule, finding.location.file, finding.function, finding.subject);
 }
 
-std::size_t doubts(const model::Results& results) {
-  std::size_t count = 0;
+/// What is not understood, in words that a patch elsewhere leaves as they are.
+std::multiset<std::string> doubts(const model::Results& results) {
+  std::multiset<std::string> all;
   for (const model::RegionVerdict& region : results.regions)
-    count += std::max<std::size_t>(region.reasons.size(), region.verdict == model::Verdict::Unknown ? 1 : 0);
-  return count;
+    for (const model::Note& reason : region.reasons) all.insert(region.function + "\n" + reason.message);
+  return all;
 }
 
 /// The findings of `after` that must go before it counts as `before` with `target` mended.
@@ -95,7 +97,7 @@ private:
     if (!results) return false;
     next.results = std::move(*results);
     return next.results.regions.size() >= start.results.regions.size() &&
-           doubts(next.results) <= doubts(start.results);
+           std::ranges::includes(doubts(start.results), doubts(next.results));
   }
 
   /// Takes back the edits that a later step made needless, as an early return does a guard below it.

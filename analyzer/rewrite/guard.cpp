@@ -1,6 +1,7 @@
 // Puts a bounds guard around an access. A second check cannot tell whether the work that a guard skips was
 // needed, so the choices here skip only the work of a thread that has no element.
 #include "rewrite/editor.h"
+#include "rewrite/launch_count.h"
 #include "rewrite/patches.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -11,20 +12,17 @@ namespace {
 
 class Guard {
 public:
-  Guard(const model::Remedy& remedy, const Tokens& tokens)
-      : tokens_(tokens), text_(remedy.text), condition_(remedy.text),
-        access_(tokens.covering(remedy.at.offset, remedy.at.length)),
-        path_(statementsAround(tokens, access_.first)) {}
+  Guard(const Tokens& tokens, const std::string& condition, Span access, const Path& path)
+      : tokens_(tokens), text_(condition), condition_(condition), access_(access), path_(path) {}
 
-  [[nodiscard]] std::vector<Patch> patches() const {
-    if (path_.size() < 2) return {};
+  /// Adds the guard to what `editor` holds.
+  [[nodiscard]] std::vector<Patch> patches(Editor editor) const {
     const Statement& statement = path_.back();
     const Statement& parent = path_[path_.size() - 2];
     const bool inBlock = parent.kind == Statement::Kind::Block;
     const std::string head = "if (" + text_ + ")";
     const Span rest{statement.lead, parent.span.last - 1};
     const bool maySkipRest = inBlock && limitsAnIndex() && !cooperatesLater();
-    Editor editor(tokens_);
     if (maySkipStatement()) {
       // The braces keep a following `else` with its own `if`.
       editor.insert(tokens_[statement.span.first].offset, (inBlock ? "" : "{ ") + head + " ");
@@ -112,13 +110,75 @@ private:
   const std::string& text_;
   Tokens condition_;
   Span access_;
-  Path path_;
+  const Path& path_;
 };
+
+/// Corrects the test of an `if` that was meant to be the guard: it joins its limits with the wrong operator,
+/// or lets one index too many through.
+std::optional<Patch> correctTest(const Tokens& tokens, unsigned keyword, bool leaves, bool mayTighten) {
+  const Span test{keyword + 2, tokens[keyword + 1].close};
+  const llvm::StringRef wrong = leaves ? "&&" : "||";
+  const llvm::StringRef right = leaves ? "||" : "&&";
+  const llvm::StringRef exact = leaves ? ">=" : "<";
+  const llvm::StringRef loose = leaves ? ">" : "<=";
+  Editor joined(tokens);
+  Editor tightened(tokens);
+  for (unsigned first = test.first, last = 0; first < test.last; first = last + 1) {
+    last = tokens.find({first, test.last}, {"&&", "||"});
+    const Span limit = tokens.unparenthesized({first, last});
+    if (!tokens[limit.first].isWord || !tokens.is(limit.first + 1, {exact, loose})) return std::nullopt;
+    if (tokens.is(last, {wrong})) joined.replace({last, last + 1}, right);
+    if (tokens.is(limit.first + 1, {loose})) tightened.replace({limit.first + 1, limit.first + 2}, exact);
+  }
+  if (!joined.empty())
+    return Patch{("join the limits of the guard with '" + right + "'").str(), joined.result()};
+  if (tightened.empty() || !mayTighten) return std::nullopt;
+  return Patch{("compare with '" + exact + "' in the guard").str(), tightened.result()};
+}
+
+std::vector<Patch> correctedTests(const Tokens& tokens, const Path& path) {
+  // One more thread may have work in a longer buffer, so a limit is tightened only over a single statement.
+  const auto onlyAccess = [&](Span span) {
+    return llvm::count(tokens.text(span), ']') == llvm::count(tokens.text(path.back().span), ']');
+  };
+  std::vector<Patch> patches;
+  const auto add = [&](unsigned keyword, bool leaves, Span governed) {
+    if (std::optional<Patch> patch = correctTest(tokens, keyword, leaves, onlyAccess(governed)))
+      patches.push_back(std::move(*patch));
+  };
+  for (const Statement& statement : path)
+    if (tokens.is(statement.span.first, {"if"}) &&
+        tokens.find(statement.span, {"else"}) == statement.span.last)
+      add(statement.span.first, false, statement.span);
+  const Span before{path.front().span.first + 1, path[1].span.first};
+  for (unsigned at = before.first; (at = tokens.find({at, before.last}, {"if"})) != before.last; ++at) {
+    const unsigned body = tokens[at + 1].close + 1;
+    if (tokens.is(tokens.is(body, {"{"}) ? body + 1 : body, {"return"}))
+      add(at, true, {body, path.front().span.last});
+  }
+  return patches;
+}
 
 } // namespace
 
 std::vector<Patch> guardPatches(const model::Remedy& remedy, const Tokens& tokens) {
-  return Guard(remedy, tokens).patches();
+  const Span access = tokens.covering(remedy.at.offset, remedy.at.length);
+  const Path path = statementsAround(tokens, access.first);
+  if (path.size() < 2) return {};
+  std::vector<Patch> patches = correctedTests(tokens, path);
+  Editor editor(tokens);
+  std::string condition = remedy.text;
+  if (!remedy.variable.empty() && remedy.other.file == remedy.at.file && !remedy.other.inMacro) {
+    const unsigned launch = tokens.covering(remedy.other.offset, 0).first;
+    if (const auto count = countInKernel(tokens, launch, path.front().span.first, editor))
+      condition = remedy.variable + " < " + *count;
+  }
+  if (condition.empty()) return patches;
+  for (Patch& patch : Guard(tokens, condition, access, path).patches(editor)) {
+    if (!editor.empty()) patch.description.insert(0, "pass the count to the kernel, and ");
+    patches.push_back(std::move(patch));
+  }
+  return patches;
 }
 
 } // namespace parcheck::rewrite

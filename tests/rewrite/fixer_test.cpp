@@ -34,11 +34,20 @@ TEST(Fixer, PassesOverPatchesThatDoNotHold) {
     if (clauses.contains("breaks")) return std::nullopt;
     if (clauses.contains("hides")) return model::Results{};
     if (clauses.contains("obscures"))
-      return model::Results{.regions = {{.verdict = model::Verdict::Unknown}}};
+      return model::Results{.regions = {{.verdict = model::Verdict::Unknown, .reasons = {{}}}}};
     if (clauses.contains("harms")) return model::Results{{finding("y", {})}, {known}};
     if (clauses.contains("mends")) return model::Results{.regions = {known}};
     return model::Results{{finding("x", {"breaks", "hides", "obscures", "harms", "idles", "mends"})},
                           {known}};
+  };
+  EXPECT_EQ(mended(answer), " mends");
+}
+
+TEST(Fixer, AcceptsOnlyTheDoubtsThatThereWereBefore) {
+  const auto answer = [](llvm::StringRef clauses) {
+    model::Results results{.regions = {{.reasons = {{{}, clauses.contains("swaps") ? "new" : "old"}}}}};
+    if (clauses.empty()) results.findings.push_back(finding("x", {"swaps", "mends"}));
+    return results;
   };
   EXPECT_EQ(mended(answer), " mends");
 }

@@ -55,6 +55,11 @@ TEST(Clause, ForJoinsTheDirectivesName) {
               ElementsAre("#pragma omp parallel for if(c)\n"));
 }
 
+TEST(Clause, ALoopInsideARegionGetsADirectiveOfItsOwn) {
+  EXPECT_THAT(patched("omp", {.text = "for"}, "{\n  for (;;) {}\n}", "for"),
+              ElementsAre("{\n  #pragma omp for\n  for (;;) {}\n}"));
+}
+
 TEST(Clause, MacrosAreLeftAlone) {
   EXPECT_THAT(patched("omp", {.text = "private(x)"}, "_Pragma(\"omp for\")", "_Pragma"), IsEmpty());
   EXPECT_THAT(patchesFor({}, {.at = {.inMacro = true}, .text = "private(x)"}, "#pragma omp for"), IsEmpty());
@@ -124,6 +129,40 @@ TEST(Guard, SkipsNothingThatOtherCodeNeeds) {
   EXPECT_EQ(guarded("  while (c) {\n    v = a[i];\n    if (v) break;\n  }\n", "a[i]"), "");
 }
 
+TEST(Guard, AWrongTestIsCorrected) {
+  EXPECT_EQ(guarded("if (x < w || y < h) { k = x; a[k] = 0; }", "a[k]", ""),
+            "if (x < w && y < h) { k = x; a[k] = 0; }");
+  EXPECT_EQ(guarded("if (x >= w && (y >= h)) return; a[k] = 0;", "a[k]", ""),
+            "if (x >= w || (y >= h)) return; a[k] = 0;");
+  EXPECT_EQ(guarded("if (i <= n) a[i] = b[i];", "a[i]"), "if (i < n) a[i] = b[i];");
+  EXPECT_EQ(guarded("if (i > n) { return; } a[i] = 0;", "a[i]"), "if (i >= n) { return; } a[i] = 0;");
+  EXPECT_EQ(guarded("if (i <= n) { a[i] = 0; b[i] = 0; }", "a[i]"),
+            "if (i <= n) { if (i < n) a[i] = 0; b[i] = 0; }");
+  EXPECT_EQ(guarded("if (x < w || ready) a[k] = 0;", "a[k]", ""), "");
+  EXPECT_EQ(guarded("if (x < w || y < h) a[k] = 0; else g();", "a[k]", ""), "");
+}
+
+std::string withCount(const std::string& host) {
+  const std::vector<std::string> texts = patched(
+      "cuda", {.kind = Kind::Guard, .variable = "i"},
+      "__global__ void k(T* a, G g) { a[i] = 0; }\nvoid f(size_t n) { " + host + " }", "a[i]", "k<<<");
+  return texts.empty() ? "" : texts[0];
+}
+
+TEST(Guard, TakesItsLengthFromTheLaunch) {
+  EXPECT_EQ(withCount("k<<<UP(n, 64), 64>>>(p, q);"),
+            "__global__ void k(T* a, G g, size_t n) { if (i < n) a[i] = 0; }\n"
+            "void f(size_t n) { k<<<UP(n, 64), 64>>>(p, q, n); }");
+  for (const std::string grid : {"int b = (q.cells + 63) / 64;", "dim3 b(q.cells / 64 + 1);"})
+    EXPECT_THAT(withCount(grid + "k<<<b, 64>>>(p, q);"),
+                testing::StartsWith("__global__ void k(T* a, G g) { if (i < g.cells) a[i] = 0; }"));
+  for (const char* host :
+       {"k<<<8, 64>>>(p, q);", "k<<<(2 * n + 63) / 64, 64>>>(p, q);",
+        "int b = n / 64 + 1; n /= 2; k<<<b, 64>>>(p, q);", "int b = n / 64 + 1; b *= 2; k<<<b, 64>>>(p, q);",
+        "k<<<UP(n, 64), 64>>>(p, q); k<<<1, 1>>>(p, q);"})
+    EXPECT_EQ(withCount(host), "") << host;
+}
+
 TEST(Barrier, GoesBetweenTheAccessesOutsideTheirBranches) {
   EXPECT_THAT(patched("omp", {Kind::Barrier},
                       "void f() {\n#pragma omp master\n  x = 1;\n#pragma omp for\n  for (;;) g(x);\n}", "(x)",
@@ -158,7 +197,9 @@ TEST(Patches, AnyTokensKeepTheirLineEndings) {
                               "/",        ",",
                               "\r\n",     "\r\n#pragma omp ",
                               "private",  "\r\n#if A\r\n",
-                              "// c\r\n", "\""};
+                              "// c\r\n", "\"",
+                              "<<<",      ">>>",
+                              " || ",     " < "};
   for (unsigned seed = 0; seed < 20000; ++seed) {
     std::mt19937 random(seed);
     std::string source = "void f() {\r\n";
