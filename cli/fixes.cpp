@@ -1,5 +1,6 @@
 #include "cli/fixes.h"
 
+#include "cli/analysis.h"
 #include "rewrite/diff.h"
 #include "rewrite/fixer.h"
 #include "rewrite/replace_file.h"
@@ -12,7 +13,8 @@ auto recheckOf(const Project& project) {
   return [&project](const report::Texts& texts) -> std::optional<model::Results> {
     const auto units = project.unitsWith(texts);
     if (!units) return std::nullopt;
-    return checks::analyze(*units, project.analysisFor({.checks = report::RuleGlobs::defaults()}));
+    const checks::Options options = project.analysisFor({.checks = report::RuleGlobs::defaults()});
+    return llvm::expectedToOptional(analyzeApart(*units, options, project.usesCache()));
   };
 }
 

@@ -1,6 +1,6 @@
 #include "cli/project.h"
 
-#include "cli/cached_analysis.h"
+#include "cli/analysis.h"
 #include "model/rules.h"
 #include "report/baseline.h"
 #include "report/triage.h"
@@ -100,13 +100,28 @@ checks::Options Project::analysisFor(const report::Settings& own) const {
   return options;
 }
 
+llvm::Expected<model::Results> Project::analyzeWhatCanBe() {
+  auto results = analyzeApart(units, analysis, usesCache());
+  if (results) return results;
+  const std::string cause = llvm::toString(results.takeError());
+  const auto failures = units.size() == 1 ? std::vector{cause} : failuresAlone(units, analysis);
+  if (llvm::all_of(failures, std::mem_fn(&std::string::empty)))
+    return llvm::createStringError(cause + ", though on no file alone; --shard checks fewer files together");
+  for (std::size_t index = failures.size(); index-- > 0;) {
+    if (failures[index].empty()) continue;
+    std::ranges::find(files, commands[index].file, &model::FileStatus::file)->error = failures[index];
+    commands.erase(commands.begin() + static_cast<std::ptrdiff_t>(index));
+    units.erase(units.begin() + static_cast<std::ptrdiff_t>(index));
+  }
+  return analyzeApart(units, analysis, usesCache());
+}
+
 llvm::Expected<model::Results> Project::analyze() {
-  const auto run = [&](const checks::Options& options) {
-    return loading_.useCache ? analyzeCached(units, options) : checks::analyze(units, options);
-  };
+  auto made = analyzeWhatCanBe();
+  if (!made) return made;
   // Nearly always there is one set of rules, and so one analysis.
   std::map<std::pair<decltype(analysis.rules), model::Multiprocessor>, model::Results> byRules;
-  const model::Results& first = byRules[{analysis.rules, analysis.multiprocessor}] = run(analysis);
+  const model::Results& first = byRules[{analysis.rules, analysis.multiprocessor}] = std::move(*made);
   std::set<std::string> seen;
   for (const model::Finding& finding : first.findings) seen.insert(finding.location.file);
   for (const model::RegionVerdict& region : first.regions) seen.insert(region.location.file);
@@ -118,7 +133,9 @@ llvm::Expected<model::Results> Project::analyze() {
     if (!own) return own.takeError();
     const checks::Options options = analysisFor(*own);
     const auto [results, fresh] = byRules.try_emplace({options.rules, options.multiprocessor});
-    if (fresh) results->second = run(options);
+    if (fresh)
+      if (llvm::Error error = analyzeApart(units, options, usesCache()).moveInto(results->second))
+        return error;
     const auto inFile = [&](const auto& each) { return each.location.file == file; };
     llvm::append_range(all.findings, llvm::make_filter_range(results->second.findings, inFile));
     llvm::append_range(all.regions, llvm::make_filter_range(results->second.regions, inFile));

@@ -26,6 +26,7 @@ public:
   /// Applies the settings, NOLINT comments and baselines.
   llvm::Expected<report::Report> triage(model::Results results, report::Sources& sources);
   [[nodiscard]] checks::Options analysisFor(const report::Settings& own) const;
+  [[nodiscard]] bool usesCache() const { return loading_.useCache; }
 
   std::string root; ///< Paths in reports start here.
   report::SettingsFinder settings;
@@ -38,6 +39,8 @@ private:
   explicit Project(report::Settings commandLine) : settings(std::move(commandLine)) {}
 
   llvm::Error choose(std::vector<frontend::Command> found, Shard shard);
+  /// Where the analysis fails, the files that make it fail alone are given up, and the rest analysed again.
+  llvm::Expected<model::Results> analyzeWhatCanBe();
   /// The loaded files, and their headers under the root.
   [[nodiscard]] std::set<std::string> ownFiles() const;
 

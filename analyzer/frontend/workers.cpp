@@ -78,16 +78,17 @@ llvm::Expected<Worker> start(std::size_t index, const Limits& limits,
 }
 
 std::string describe(int status, const Limits& limits) {
-  const auto limit = [](unsigned amount, const char* unit) {
-    return "parsing it takes more than the limit of " + std::to_string(amount) + unit;
+  const std::string worker = limits.worker;
+  const auto limit = [&](unsigned amount, const char* unit) {
+    return worker + " needs more than the limit of " + std::to_string(amount) + unit;
   };
   if (WIFEXITED(status))
     return WEXITSTATUS(status) == outOfMemoryStatus
                ? limit(limits.mebibytes, " MiB of memory")
-               : "the parser stopped with status " + std::to_string(WEXITSTATUS(status));
+               : worker + " stopped with status " + std::to_string(WEXITSTATUS(status));
   if (WTERMSIG(status) == SIGXCPU) return limit(limits.cpuSeconds, " s of CPU time");
   if (WTERMSIG(status) == SIGALRM) return limit(limits.wallSeconds, " s");
-  return std::string("the parser crashed (") + strsignal(WTERMSIG(status)) + ")";
+  return worker + " crashed (" + strsignal(WTERMSIG(status)) + ")";
 }
 
 llvm::Expected<std::string> reap(Worker worker, const Limits& limits) {

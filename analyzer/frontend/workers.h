@@ -12,7 +12,8 @@ namespace parcheck::frontend {
 struct Limits {
   unsigned mebibytes = 4096;
   unsigned cpuSeconds = 120;
-  unsigned wallSeconds = 1200; ///< For a task that waits, as on a dead network mount.
+  unsigned wallSeconds = 1200;       ///< For a task that waits, as on a dead network mount. 0 is none.
+  const char* worker = "the parser"; ///< For messages.
 };
 
 /// Runs `task(i)` for each i below `count`, each in a process of its own and `jobs` at a time. In the calling

@@ -1,0 +1,17 @@
+// Runs the analysis in a worker process under limits, and keeps its results in the cache.
+#pragma once
+
+#include "checks/analyze.h"
+
+#include <llvm/Support/Error.h>
+
+namespace parcheck::cli {
+
+/// Fails where the analysis crashes or passes a limit. It forks, so call it while no other thread runs.
+llvm::Expected<model::Results> analyzeApart(std::span<const ir::Unit> units, const checks::Options& options,
+                                            bool useCache);
+
+/// For each unit, why its analysis fails when it is alone; empty where it does not.
+std::vector<std::string> failuresAlone(std::span<const ir::Unit> units, checks::Options options);
+
+} // namespace parcheck::cli
