@@ -158,15 +158,52 @@ private:
     end(finding);
   }
 
+  /// Under which an instance makes the access, if the loops inside it run.
+  Term whenMade(const Access& access) const {
+    Term condition = check_.run.terms.truth(true);
+    const auto scopes = scopesBetween(access.scope, directive_);
+    for (const Term test : conjuncts(access.guard))
+      if (llvm::none_of(scopes, [&](const Scope* scope) {
+            return scope->kind == ScopeKind::Loop && !scope->divided && mentions(test, scope->ids.front());
+          }))
+        condition &= test;
+    return condition;
+  }
+
+  /// The clause that gives each instance a copy and keeps the serial result; empty where none does.
+  std::string privateClause(const std::string& item) const {
+    Term written = check_.run.terms.truth(false);
+    const auto isSet = [&](Term guard) { return check_.ask({{guard, ~written}, {a_.given}}).impossible(); };
+    bool read = false;
+    for (const Access* use : uses_) {
+      // An earlier iteration's value would be read.
+      if (use->reads() && loop_ && !isSet(use->guard)) return "";
+      read |= use->reads();
+      if (use->writes()) written |= whenMade(*use);
+    }
+    const bool needed = (object_ && object_->readAfterRegion) || (!read && a_.offset.constant());
+    const bool outlives = !object_ || object_->space != ir::Space::Stack;
+    if (!loop_ || (!needed && !outlives)) return "private(" + item + ")";
+    Term anyIteration = check_.run.terms.truth(true);
+    for (const Term test : conjuncts(a_.guard))
+      if (!check_.varies(test) || test.has(Instance)) anyIteration &= test;
+    for (const Scope* scope = loop_; scope->divided && scope->size; scope = scope->parent)
+      anyIteration &= lt(scope->ids.front(), scope->size);
+    if (isSet(anyIteration)) return "lastprivate(" + item + ")";
+    if (!needed) return "private(" + item + ")";
+    return written.has(Approximate | Partial) ? "" : "lastprivate(conditional:" + item + ")";
+  }
+
   void sharedVariable() {
-    const bool read = llvm::any_of(uses_, [](const Access* access) { return access->reads(); });
-    const bool kept = loop_ && ((object_ && object_->readAfterRegion) || (!read && a_.offset.constant()));
     Finding& finding =
         start("shared-variable", words("'{0}' is shared, but each {1} writes its own value to it", name_,
                                        loop_ ? "iteration" : "thread"));
-    if (const std::string item = clauseItem(); !item.empty())
-      suggestClause(finding, directive_->site, item,
-                    words("{0}({1})", kept ? "lastprivate" : "private", item));
+    const std::string item = clauseItem();
+    if (const std::string clause = item.empty() ? "" : privateClause(item); !clause.empty())
+      suggestClause(finding, directive_->site, item, clause);
+    else if (!item.empty())
+      finding.related.push_back(
+          {a_.site.location(), "not every iteration sets it, so no clause keeps the serial result"});
     else if (object_ && object_->space == ir::Space::Static)
       advise(finding, a_.site, words("make '{0}' thread_local or threadprivate", object_->name));
     else

@@ -108,6 +108,22 @@ TEST_F(Adoption, AFixHasNoNeedlessEdit) {
   EXPECT_EQ(scratch.read("a.cu"), replaced(kernel, "  float old", "  if (i >= n) return;\n  float old"));
 }
 
+TEST_F(Adoption, AClauseKeepsTheSerialResultOrIsNotGiven) {
+  const auto clauseFor = [&](const std::string& body) {
+    const std::string start =
+        "int g;\nint f(int *a, int *b, int n) {\n  int t = 0, m = 0;\n#pragma omp parallel for";
+    scratch.write("a.c", start + "\n  for (int i = 1; i < n; i += 2) " + body + "\n}\n");
+    runParcheck({"a.c", "--fix"}, scratch.path());
+    return llvm::StringRef(scratch.read("a.c")).substr(start.size()).split('\n').first.trim().str();
+  };
+  EXPECT_EQ(clauseFor("{ if (a[i]) t = 1; else t = i; b[i] = t; } return 0;"), "private(t)");
+  EXPECT_EQ(clauseFor("{ t = a[i]; b[i] = t; } return t;"), "lastprivate(t)");
+  EXPECT_EQ(clauseFor("{ g = a[i]; b[i] = g; } return 0;"), "lastprivate(g)");
+  EXPECT_EQ(clauseFor("if (a[i]) t = i; return t;"), "lastprivate(conditional:t)");
+  EXPECT_EQ(clauseFor("{ if (a[i]) t = a[i]; b[i] = t; } return 0;"), "");
+  EXPECT_EQ(clauseFor("if (a[i] > m) { m = a[i]; t = i; } return t;"), "reduction(max:m)");
+}
+
 TEST_F(Adoption, AHeaderIsReportedAndFixedOnce) {
   scratch.write("sum.h", std::string("static inline ") + racySum);
   for (const std::string name : {"a", "b"})
