@@ -10,7 +10,7 @@ using namespace model;
 
 namespace {
 
-constexpr long maxProblemsPerRegion = 20'000;
+constexpr long maxWorkPerRegion = 4'000'000;
 constexpr std::size_t maxRelevantFacts = 24;
 constexpr unsigned maxFactDepth = 16;
 constexpr std::size_t maxReasons = 8;
@@ -32,7 +32,7 @@ RegionCheck::RegionCheck(Run& run, const Region& region, solve::Solver& solver, 
   outcome_.verdict = verdictFor(*region.routine, *region.site.node);
   outcome_.routine = region.routine;
   dialect_ = llvm::StringRef(outcome_.verdict.kind).split(' ').first;
-  solver.setBudget(maxProblemsPerRegion);
+  solver.setBudget(maxWorkPerRegion);
   addFact(region.context);
 }
 

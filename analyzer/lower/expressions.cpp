@@ -104,6 +104,7 @@ Node FunctionLowering::value(const Expr* expression) {
       known != opaqueValues_.end() && !expression->isGLValue())
     return known->second;
   expression = stripped(expression);
+  if (expression->getType().isNull()) return scalar(expression); // A parenthesised list in a template.
   if (unit.typeOf(expression->getType()).kind == ir::TypeKind::Record ||
       expression->getType()->isFunctionType())
     return address(expression);

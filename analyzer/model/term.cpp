@@ -4,19 +4,38 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace parcheck::model {
 
-Int floorDiv(Int a, Int b) { return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0); }
+namespace {
+
+/// Arithmetic on 128 bits is a slow call, and few numbers need it.
+bool isNarrow(Int value) { return value == static_cast<std::int64_t>(value) && value != INT64_MIN; }
+
+template <class Number> Number roundedDown(Number a, Number b) {
+  return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0);
+}
+
+} // namespace
+
+Int floorDiv(Int a, Int b) {
+  if (b == 1) return a;
+  return isNarrow(a) && isNarrow(b) ? roundedDown(static_cast<std::int64_t>(a), static_cast<std::int64_t>(b))
+                                    : roundedDown(a, b);
+}
 
 Int gcd(Int a, Int b) {
-  while (b != 0) a = std::exchange(b, a % b);
-  return a < 0 ? -a : a;
+  if (isNarrow(a) && isNarrow(b)) return std::gcd(static_cast<std::int64_t>(a), static_cast<std::int64_t>(b));
+  return b == 0 ? std::max(a, -a) : gcd(b, a % b);
 }
 
 Int saturatedProduct(Int a, Int b) {
   Int product = 0;
-  if (__builtin_mul_overflow(a, b, &product)) return (a < 0) == (b < 0) ? unbounded : -unbounded;
+  if (a == 1 || a == -1 || (isNarrow(a) && isNarrow(b)))
+    product = a * b;
+  else if (__builtin_mul_overflow(a, b, &product))
+    return (a < 0) == (b < 0) ? unbounded : -unbounded;
   return std::clamp(product, -unbounded, unbounded);
 }
 

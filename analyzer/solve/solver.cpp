@@ -3,10 +3,10 @@
 #include "solve/solver.h"
 
 #include "model/substitution.h"
+#include "solve/branch.h"
 #include "solve/theory.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/SetVector.h>
 
 #include <algorithm>
 
@@ -30,96 +30,58 @@ Int Valuation::operator()(Term term) const {
 
 namespace {
 
-constexpr long maxProblemsPerQuery = 600;
-constexpr long costOfHardProblem = 15;
-constexpr unsigned maxGuesses = 8; ///< Values tried for nonlinear atoms along one line of the search.
+constexpr long maxWorkPerQuery = 400'000;
+constexpr long workOfGuessing = 30'000; ///< For the first look at small sizes.
+constexpr unsigned maxGuesses = 8;      ///< Values tried for nonlinear atoms along one line of the search.
+constexpr std::size_t maxLookahead = 10;
 constexpr std::size_t maxTablePairs = 1 << 20;
-
-/// What one line of the search has committed to.
-struct Branch {
-  llvm::SmallSetVector<Term, 16> literals;
-  TermList choices;                     ///< Each an Or or a Ne, the most pressing first.
-  llvm::SmallSetVector<Term, 16> atoms; ///< The monomials of the literals, and their factors.
-  Values values;
-  unsigned guesses = 0;
-
-  bool assume(Term condition) {
-    if (const auto value = condition.constant()) return *value != 0;
-    if (condition.is(Kind::And))
-      return llvm::all_of(condition->args, [&](Term part) { return assume(part); });
-    if (condition.is(Kind::Or) || condition.is(Kind::Ne)) {
-      if (!llvm::is_contained(choices, condition)) choices.push_back(condition);
-      return true;
-    }
-    if (!literals.insert(condition)) return true;
-    return llvm::all_of(monomials(condition[0]), [&](const Monomial& monomial) {
-      if (monomial.part.is(Kind::Product)) atoms.insert(monomial.part);
-      return llvm::all_of(factors(monomial.part),
-                          [&](Term atom) { return !atoms.insert(atom) || assume(definition(atom)); });
-    });
-  }
-
-  bool refutes(Term condition) const {
-    if (condition.is(Kind::And))
-      return llvm::any_of(condition->args, [&](Term part) { return refutes(part); });
-    const Term opposite = ~condition;
-    return literals.contains(opposite) || (condition.is(Kind::Eq) && llvm::is_contained(choices, opposite));
-  }
-
-  /// Settles the choices that have one alternative left. False if one has none.
-  bool propagate() {
-    for (std::size_t index = 0; index < choices.size();) {
-      const Term choice = choices[index++];
-      TermList open =
-          choice.is(Kind::Or) ? TermList(choice->args.begin(), choice->args.end()) : TermList{choice};
-      llvm::erase_if(open, [&](Term alternative) { return refutes(alternative); });
-      if (open.empty()) return false;
-      if (open.size() > 1 || choice.is(Kind::Ne)) continue;
-      choices.erase(choices.begin() + static_cast<std::ptrdiff_t>(index) - 1);
-      if (!assume(open.front())) return false;
-      index = 0;
-    }
-    return true;
-  }
-};
+constexpr std::size_t maxTableEntries = 600;
+constexpr unsigned deepestLevel = 63; ///< It shares its bit with all deeper ones.
 
 class Search {
 public:
-  Search(LinearSolver& linear, llvm::ArrayRef<Term> minimized, long problems)
-      : linear_(linear), minimized_(minimized), problems_(problems) {}
+  /// With `guessing`, products are only made linear by fixing their factors, which finds points but no
+  /// proofs.
+  Search(LinearSolver& linear, Products& products, llvm::ArrayRef<Term> minimized, long work, bool guessing)
+      : linear_(linear), products_(products), minimized_(minimized), end_(linear.work() + work),
+        guessing_(guessing) {}
 
+  /// On No, `conflict_` holds the splits that are to blame.
   Answer explore(Branch branch) {
-    if (!branch.propagate()) return Answer::No;
-    if (--problems_ < 0) return Answer::Unknown;
-    const long hard = linear_.hardProblems();
+    if (!branch.propagate()) return conflict_ = branch.conflict, Answer::No;
+    if (linear_.work() > end_) return Answer::Unknown;
     const Answer linear = linear_.solve(branch.literals.getArrayRef(), minimized_, branch.values);
-    problems_ -= (linear_.hardProblems() - hard) * costOfHardProblem;
-    if (linear != Answer::Yes) return linear;
+    if (linear != Answer::Yes) return conflict_ = linear_.conflict(), linear;
     const Valuation point(branch.values);
 
     // The first choice is what the question is about. Products come next: a proof that needs them should not
     // be repeated under every unrelated case.
-    auto* const broken = llvm::find_if(branch.choices, [&](Term choice) { return !point.holds(choice); });
+    auto* const broken =
+        llvm::find_if(branch.choices, [&](const Premise& choice) { return !point.holds(choice.first); });
     const Term wrong = firstMiscomputed(branch, point);
-    if (wrong && (broken == branch.choices.end() || broken != branch.choices.begin()))
-      if (const Term lemma = brokenProductLemma(branch.literals.getArrayRef(), point))
-        return split(branch, cases(lemma));
+    const bool pressing = broken != branch.choices.end() && broken == branch.choices.begin();
+    const std::vector<Factoring> products = wrong && !pressing && !guessing_
+                                                ? products_.miscomputed(branch.literals.getArrayRef(), point)
+                                                : std::vector<Factoring>();
+    if (const TermList step = forcedStep(branch, products, point); !step.empty())
+      return split(branch, step, 0);
     if (broken != branch.choices.end()) {
-      const TermList alternatives = cases(*broken);
+      const auto [choice, reasons] = *broken;
       branch.choices.erase(broken);
-      return split(branch, alternatives);
+      return split(branch, cases(choice), reasons);
     }
     if (!wrong) {
       found_ = point;
       return Answer::Yes;
     }
+    for (const Factoring& product : products)
+      if (const TermList signs = signCases(product, point); !signs.empty()) return split(branch, signs, 0);
     if (wrong.is(Meaning::Table)) return lookUp(branch);
-    if (++branch.guesses > maxGuesses) return Answer::Unknown;
-    return split(branch, guess(branch, wrong, point));
+    if (++branch.guesses > (guessing_ ? 4 : 1) * maxGuesses) return Answer::Unknown;
+    return split(branch, guess(branch, wrong, point), 0);
   }
 
   const Valuation& found() const { return found_; }
-  long problemsLeft() const { return std::max(problems_, 0L); }
 
 private:
   static TermList cases(Term choice) {
@@ -127,16 +89,55 @@ private:
     return choice.is(Kind::Or) ? TermList(choice->args.begin(), choice->args.end()) : TermList{choice};
   }
 
-  Answer split(const Branch& branch, llvm::ArrayRef<Term> alternatives) {
+  /// Whether the linear constraints leave at most one of the alternatives.
+  bool isForced(const Branch& branch, llvm::ArrayRef<Term> alternatives) {
+    int open = 0;
+    for (const auto [index, alternative] : llvm::enumerate(alternatives)) {
+      if (open == 0 && index + 1 == alternatives.size()) break;
+      if (Reasons reasons = 0; alternative.isFalse() || branch.refutes(alternative, reasons)) continue;
+      llvm::SmallVector<Premise, 64> literals(branch.literals.getArrayRef());
+      for (const Term part : conjuncts(alternative))
+        if (part.is(Kind::Ge) || part.is(Kind::Eq)) literals.emplace_back(part, 0);
+      if (Values values = branch.values; linear_.solve(literals, {}, values) != Answer::No && ++open > 1)
+        return false;
+    }
+    return true;
+  }
+
+  /// A lemma about a product that takes the search a step on without dividing it.
+  TermList forcedStep(const Branch& branch, llvm::ArrayRef<Factoring> products, const Valuation& point) {
+    std::size_t tried = 0;
+    for (const Factoring& product : products) {
+      const TermList step = stepCases(product, point);
+      if (step.empty()) continue;
+      if (++tried > maxLookahead || linear_.work() > end_) break;
+      if (isForced(branch, llvm::ArrayRef(step).drop_back())) return step;
+    }
+    return {};
+  }
+
+  /// `reasons` are those for which one of the alternatives must hold.
+  Answer split(const Branch& branch, llvm::ArrayRef<Term> alternatives, Reasons reasons) {
+    const Reasons level = Reasons{1} << std::min(branch.depth, deepestLevel);
     Answer answer = Answer::No;
     for (const Term alternative : alternatives) {
+      if (alternative.isFalse() || branch.refutes(alternative, reasons)) continue;
       Branch next = branch;
-      if (next.refutes(alternative) || !next.assume(alternative)) continue;
-      std::rotate(next.choices.begin(), next.choices.begin() + branch.choices.size(), next.choices.end());
-      const Answer found = explore(std::move(next));
-      if (found == Answer::Yes || problems_ < 0) return found == Answer::Yes ? found : Answer::Unknown;
+      ++next.depth;
+      Answer found = Answer::No;
+      if (next.assume(alternative, level)) {
+        std::rotate(next.choices.begin(), next.choices.begin() + branch.choices.size(), next.choices.end());
+        found = explore(std::move(next));
+      } else {
+        conflict_ = next.conflict;
+      }
+      // A contradiction that this split has no part in would come up in each of its cases.
+      if (found == Answer::Yes || (found == Answer::No && (conflict_ & level) == 0)) return found;
+      if (linear_.work() > end_) return Answer::Unknown;
       if (found == Answer::Unknown) answer = found;
+      reasons |= conflict_;
     }
+    conflict_ = branch.depth < deepestLevel ? reasons & ~level : reasons | level;
     return answer;
   }
 
@@ -149,7 +150,7 @@ private:
   }
 
   /// Fixes an argument of `wrong` at its present value, which makes `wrong` linear; or moves it either way.
-  static TermList guess(const Branch& branch, Term wrong, const Valuation& point) {
+  TermList guess(const Branch& branch, Term wrong, const Valuation& point) const {
     const auto multiples = [&](Term factor) {
       return llvm::make_filter_range(branch.atoms, [factor](Term atom) {
         return atom.is(Kind::Product) && llvm::is_contained(atom->args, factor);
@@ -174,6 +175,9 @@ private:
                                             eq(wrong, *compute(wrong, point))
                                       : eq(wrong, linear);
     }
+    // Sizes of 0 and 1 hide most faults, so they come last.
+    if (guessing_ && value < 2 && wrong.is(Kind::Product))
+      return {ge(argument, 2), fixed, eq(argument, value + 1)};
     return {fixed, ge(argument, value + 1), le(argument, value - 1)};
   }
 
@@ -198,7 +202,7 @@ private:
       std::array<Int, 4> factors; ///< Of the two entries and the two indices.
     };
     std::vector<Filter> filters;
-    for (const Term literal : branch.literals) {
+    for (const auto& [literal, reasons] : branch.literals) {
       Filter filter{literal.is(Kind::Eq)};
       Term rest = literal[0];
       for (const auto [slot, term] : llvm::enumerate(std::array{first, second, first[0], second[0]})) {
@@ -218,16 +222,19 @@ private:
                             f.factors[3] * j;
           return f.equality ? total == 0 : total >= 0;
         };
-        if (entries.size() <= maxProblemsPerQuery && llvm::all_of(filters, allows))
+        if (entries.size() <= maxTableEntries && llvm::all_of(filters, allows))
           entries.push_back(eq(first[0], i) & eq(first, left[i]) & eq(second[0], j) & eq(second, right[j]));
       }
-    const Answer answer = split(branch, entries);
-    return answer == Answer::No && entries.size() > maxProblemsPerQuery ? Answer::Unknown : answer;
+    const Answer answer = split(branch, entries, ~Reasons{0});
+    return answer == Answer::No && entries.size() > maxTableEntries ? Answer::Unknown : answer;
   }
 
   LinearSolver& linear_;
+  Products& products_;
   llvm::ArrayRef<Term> minimized_;
-  long problems_;
+  long end_;
+  bool guessing_;
+  Reasons conflict_ = 0;
   Valuation found_;
 };
 
@@ -240,13 +247,21 @@ Solution Solver::search(llvm::ArrayRef<Term> conditions, llvm::ArrayRef<Term> mi
     return known->second;
 
   Branch branch;
-  const auto assume = [&](Term condition) { return branch.assume(condition); };
+  const auto assume = [&](Term condition) { return branch.assume(condition, 0); };
   if (!llvm::all_of(conditions, assume) || !llvm::all_of(congruences(whole), assume)) return {Answer::No};
-  const long allowed = std::min(budget_, minimized.empty() ? maxProblemsPerQuery : maxProblemsPerQuery / 4);
-  Search search(linear_, minimized, allowed);
-  Solution solution{search.explore(std::move(branch)), search.found()};
-  budget_ -= allowed - search.problemsLeft();
-  if (solution.answer != Answer::Unknown) solved_[whole] = solution;
+  const auto attempt = [&](long work, bool guessing) {
+    const long before = linear_.work();
+    Search search(linear_, products_, minimized, std::min(work, budget_), guessing);
+    Solution found{search.explore(branch), search.found()};
+    budget_ -= linear_.work() - before;
+    return found;
+  };
+  // Most proofs are short. Where one is not, the likelier answer is a point with small sizes.
+  Solution solution = attempt(workOfGuessing, false);
+  if (solution.answer == Answer::Unknown)
+    if (Solution guessed = attempt(workOfGuessing, true); guessed.possible()) solution = std::move(guessed);
+  if (solution.answer == Answer::Unknown && minimized.empty()) solution = attempt(maxWorkPerQuery, false);
+  if (solution.answer != Answer::Unknown || (minimized.empty() && !exhausted())) solved_[whole] = solution;
   return solution;
 }
 

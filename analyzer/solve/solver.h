@@ -1,7 +1,7 @@
 // Decides conditions over the integers: a proof that none holds, checked values that satisfy all, or neither.
 #pragma once
 
-#include "solve/linear.h"
+#include "solve/products.h"
 
 namespace parcheck::solve {
 
@@ -35,14 +35,15 @@ public:
   Valuation smallest(llvm::ArrayRef<model::Term> conditions, llvm::ArrayRef<model::Term> wanted,
                      const Valuation& known);
 
-  /// The linear problems that may still be solved; at zero every answer that needs one is Unknown.
-  void setBudget(long problems) { budget_ = problems; }
+  /// The work that may still be done; at zero every answer that needs any is Unknown.
+  void setBudget(long work) { budget_ = work; }
   bool exhausted() const { return budget_ <= 0; }
 
 private:
   Solution search(llvm::ArrayRef<model::Term> conditions, llvm::ArrayRef<model::Term> minimized);
 
   LinearSolver linear_;
+  Products products_;
   llvm::DenseMap<model::Term, Solution> solved_;
   long budget_ = LONG_MAX;
 };

@@ -4,7 +4,6 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/SetVector.h>
 
 namespace parcheck::solve {
 
@@ -24,20 +23,6 @@ Term sameValue(Term a, Term b, llvm::DenseMap<std::pair<Term, Term>, Term>& know
   TermList parts;
   for (const auto [x, y] : llvm::zip(a->args, b->args)) parts.push_back(sameValue(x, y, known));
   return known[{a, b}] = all(*a->pool, parts);
-}
-
-/// By the signs of two factors, a bound on their product that is exact where either is 0, 1 or -1.
-Term signLemma(Term a, Term b) {
-  const Term product = a * b;
-  TermList cases{eq(b, 0) & eq(product, 0), eq(a, 0) & eq(product, 0)};
-  for (const Term x : {a, -a})
-    for (const Term y : {b, -b}) cases.push_back(ge(x, 1) & ge(y, 1) & ge((x - 1) * (y - 1), 0));
-  return any(*a->pool, cases);
-}
-
-bool breaksSignLemma(Int a, Int b, Int product) {
-  if (a == 0 || b == 0) return product != 0;
-  return ((a < 0) == (b < 0) ? product : -product) < std::max(a, -a) + std::max(b, -b) - 1;
 }
 
 } // namespace
@@ -104,51 +89,26 @@ TermList congruences(llvm::ArrayRef<Term> terms) {
   return lemmas;
 }
 
-Term brokenProductLemma(llvm::ArrayRef<Term> literals, llvm::function_ref<Int(Term)> valueOf) {
-  // For each factor, what it multiplies in a whole constraint and in one monomial.
-  llvm::SetVector<std::pair<Term, Term>> whole;
-  llvm::SetVector<std::pair<Term, Term>> single;
-  for (const Term literal : literals) {
-    for (const Monomial& monomial : monomials(literal[0])) {
-      if (!monomial.part.is(Kind::Product)) continue;
-      for (const Term factor : monomial.part->args) {
-        whole.insert({factor, cofactor(literal[0], factor)});
-        single.insert({factor, cofactor(monomial.part, factor)});
-      }
-    }
+Term recombined(Term literal) {
+  const auto products = [](Term term) {
+    return llvm::count_if(monomials(term),
+                          [](const Monomial& monomial) { return monomial.part.is(Kind::Product); });
+  };
+  const auto isDigit = [](Term atom) { return atom.is(Kind::Mod) && !atom[1].constant(); };
+  Term divisible = literal.of(1);
+  Term whole = literal[0];
+  for (const Monomial& monomial :
+       literal.is(Kind::Eq) && products(whole) > 0 ? monomials(whole) : Monomials()) {
+    const TermList atoms = factors(monomial.part);
+    const auto* const digit = llvm::find_if(atoms, isDigit);
+    if (digit == atoms.end()) continue;
+    const Term dividend = (*digit)[0];
+    const Term divisor = (*digit)[1];
+    divisible &= ge(divisor, 1);
+    whole = whole + cofactor(monomial.part, *digit) * (dividend - div(dividend, divisor) * divisor - *digit) *
+                        monomial.coefficient;
   }
-
-  const auto broken = [&](Term factor, Term other) -> Term {
-    if (other.constant()) return {};
-    other = div(other, other.of(stride(other)));
-    return breaksSignLemma(valueOf(factor), valueOf(other), valueOf(factor * other))
-               ? signLemma(factor, other)
-               : Term();
-  };
-  // A cofactor with more monomials explains more of its constraint.
-  auto ranked = whole.takeVector();
-  llvm::sort(ranked, [](const auto& a, const auto& b) {
-    return std::tuple(monomials(a.second).size(), a.second->id, b.first->id) >
-           std::tuple(monomials(b.second).size(), b.second->id, a.first->id);
-  });
-  for (const auto& [factor, other] : ranked)
-    if (monomials(other).size() > 1)
-      if (const Term lemma = broken(factor, other)) return lemma;
-  for (const auto& [factor, other] : llvm::concat<const std::pair<Term, Term>>(ranked, single))
-    if (const Term lemma = broken(factor, other)) return lemma;
-
-  // Two constraints that bound one value by different multiples of a factor.
-  constexpr std::size_t mostCompared = 40;
-  ranked.resize(std::min(ranked.size(), mostCompared));
-  const auto normal = [](Term other) {
-    other = div(other, other.of(std::max<Int>(stride(other), 1)));
-    return !other.constant() && monomials(other).front().coefficient < 0 ? -other : other;
-  };
-  for (const auto [index, a] : llvm::enumerate(ranked))
-    for (const auto& b : llvm::ArrayRef(ranked).take_front(index))
-      if (a.first == b.first)
-        if (const Term lemma = broken(a.first, normal(a.second) - normal(b.second))) return lemma;
-  return {};
+  return products(whole) < products(literal[0]) ? implies(divisible, eq(whole, 0)) : literal.of(1);
 }
 
 } // namespace parcheck::solve

@@ -12,9 +12,7 @@ model::Term definition(model::Term atom);
 /// applications in the terms.
 model::TermList congruences(llvm::ArrayRef<model::Term> terms);
 
-/// A true statement about the signs of products in `literals` that the values break; null if none is found.
-/// It splits `i*m + j` into dimensions without knowing that it is an index.
-model::Term brokenProductLemma(llvm::ArrayRef<model::Term> literals,
-                               llvm::function_ref<model::Int(model::Term)> valueOf);
+/// An equation's shorter form, where it puts together again the digits that remainders took apart; or true.
+model::Term recombined(model::Term literal);
 
 } // namespace parcheck::solve
