@@ -1,0 +1,18 @@
+// A block has at most 1024 threads. The launch is refused, and only cudaGetLastError would tell.
+#include <cstdio>
+
+__global__ void add_offset(int len, int *out, const int *in) {
+    int at = threadIdx.x + blockIdx.x * blockDim.x;
+    if (at < len) out[at] = in[at] + at + 10;
+}
+
+int main() {
+    const int len = 30000;
+    int *out, *in;
+    cudaMallocManaged(&out, len * sizeof(int));
+    cudaMallocManaged(&in, len * sizeof(int));
+    for (int i = 0; i < len; i++) out[i] = in[i] = 0;
+    add_offset<<<1, len>>>(len, out, in); // expect: error cuda-invalid-launch
+    cudaDeviceSynchronize();
+    std::printf("%d\n", out[len - 1]);
+}
