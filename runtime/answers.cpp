@@ -36,15 +36,26 @@ double lastDigitOf(StringRef token) {
   return std::pow(10.0, power - static_cast<int>(mantissa.split('.').second.size()));
 }
 
-Statements readStatements(StringRef text) {
-  const llvm::Regex timing(
+/// The line up to its first clause that names a time.
+StringRef beforeTiming(StringRef line) {
+  static const llvm::Regex timing(
       "(^|[^a-z])(time|timing|elapsed|took|wall|speed-?up|seconds?|secs?|[mun]s|[gm]flops?|[gm]b/s)"
       "([^a-z]|$)|[0-9] ?s([^a-z]|$)",
       llvm::Regex::IgnoreCase);
+  llvm::SmallVector<StringRef> matches;
+  if (!timing.match(line, &matches)) return line;
+  const StringRef before = line.take_front(matches.front().data() + 1 - line.data());
+  std::size_t end = 0;
+  for (const StringRef separator : {", ", "; ", " (", " in "})
+    if (const std::size_t at = before.rfind(separator); at != StringRef::npos) end = std::max(end, at);
+  return line.take_front(end);
+}
+
+Statements readStatements(StringRef text) {
   Statements statements;
   for (const StringRef whole : llvm::split(text, '\n')) {
-    Line line{whole.trim()};
-    if (line.text.empty() || timing.match(line.text)) continue;
+    Line line{beforeTiming(whole.trim())};
+    if (line.text.empty()) continue;
     std::string skeleton;
     for (StringRef rest = line.text; !rest.empty();) {
       double value = 0;
@@ -135,8 +146,9 @@ std::vector<model::Answer> histogram(llvm::ArrayRef<Printed> runs) {
   std::size_t telling = lines.front().size() - 1;
   for (const Printed& run : runs.drop_front())
     if (const std::optional<Difference> difference = compareAnswers(runs.front().text, run.text)) {
-      const auto* found = llvm::find_if(
-          lines.front(), [&](StringRef line) { return shortened(line.trim()) == difference->serial; });
+      const auto* found = llvm::find_if(lines.front(), [&](StringRef line) {
+        return shortened(beforeTiming(line.trim())) == difference->serial;
+      });
       if (found != lines.front().end()) telling = found - lines.front().begin();
       break;
     }

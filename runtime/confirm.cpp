@@ -59,7 +59,7 @@ public:
       if (!wantsRun(finding) || isConfirmed(finding)) continue;
       if (backendFor(familyOf(finding.rule), options.device) == nullptr) {
         finding.confirmation = {Outcome::NotRun, "", "the harness tests only the OpenMP and CUDA rules"};
-      } else if (entryOf(finding) != "main") {
+      } else if (redirect(finding)) {
         llvm::Expected<Program> program = programWithDriver(outlines, finding);
         if (program)
           plan(*program, familyOf(finding.rule),
@@ -81,9 +81,24 @@ public:
 private:
   static bool wantsRun(const model::Finding& finding) { return finding.severity != model::Severity::Remark; }
 
+  /// Whether a driver can stand in for `main`. A witness that starts at `main` rests on the program's own
+  /// data, so it moves to the region's function only where the program did not run to its end.
+  bool redirect(model::Finding& finding) const {
+    const StringRef fault = StringRef(finding.rule).split('-').second;
+    // These faults lie in the code that launches a kernel, which a driver would replace.
+    const bool inLaunch =
+        llvm::is_contained({"invalid-launch", "incomplete-coverage", "host-pointer"}, fault);
+    // These need no particular data, and a program may not print what they spoil.
+    const bool inClause = llvm::is_contained({"private-misuse", "reduction-misuse", "target-mapping"}, fault);
+    if (entryOf(finding) == "main" && !inLaunch && (inClause || cutShort.contains(finding.location)))
+      finding.witness.entry = finding.function;
+    return entryOf(finding) != "main";
+  }
+
   void readOutlines(std::span<const frontend::Command> commands) {
     std::set<std::string> entries;
-    for (const model::Finding& finding : results.findings) entries.insert(entryOf(finding));
+    for (const model::Finding& finding : results.findings)
+      entries.insert({entryOf(finding), finding.function});
     std::vector<std::optional<Outline>> read(commands.size());
     for (const auto [index, given] : llvm::enumerate(commands))
       pool.async([&, index, command = given]() mutable {
@@ -124,6 +139,7 @@ private:
         Experiment experiment(planned.program, options, planned.findings, planned.regions);
         experiment.finish(planned.backend(experiment));
         planned.findings = std::move(experiment.findings);
+        planned.ranToItsEnd = experiment.remark.empty();
         planned.summary =
             experiment.runCount == 0
                 ? "not run: " + experiment.remark
@@ -145,10 +161,12 @@ private:
     std::vector<model::Finding> findings;
     std::vector<model::RegionVerdict> regions;
     std::string summary;
+    bool ranToItsEnd = false;
   };
 
   void merge(const Planned& planned) {
     for (const model::Finding& finding : planned.findings) {
+      if (!planned.ranToItsEnd) cutShort.insert(finding.location);
       const auto known =
           llvm::find_if(results.findings, [&](const auto& each) { return sameFinding(each, finding); });
       if (known == results.findings.end()) {
@@ -176,6 +194,7 @@ private:
   Progress progress;
   std::vector<Outline> outlines;
   std::deque<Planned> queue;
+  std::set<model::Location> cutShort; ///< The findings whose program failed, or could not be built.
   std::string unreadable;
   std::string emitError;
   std::size_t finished = 0;

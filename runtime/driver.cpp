@@ -28,6 +28,10 @@ std::string normalized(StringRef name) {
   return result;
 }
 
+model::LaunchShape launchOf(const model::Finding& finding) {
+  return finding.witness.launch.value_or(model::LaunchShape{{2, 1, 1}, {64, 1, 1}});
+}
+
 /// A part of an input: how the driver writes it, and how a witness would name it.
 struct Place {
   std::string text;
@@ -50,11 +54,16 @@ public:
   Writer(const model::Finding& finding, Language language) : finding(finding), language(language) {
     for (const model::Binding& binding : finding.witness.values)
       largest = std::max(largest, std::abs(binding.value));
+    if (finding.rule == "cuda-missing-bounds-check" && !extent && finding.witness.launch) endBeforeTheGrid();
+    // Any launch leaves part of a roomy buffer alone, so the data ends with the element that is left out.
+    if (finding.rule == "cuda-incomplete-coverage" && !finding.witness.touches.empty()) {
+      extent = finding.witness.touches.front().element.value_or(0) + 1;
+      allAlike = true;
+    }
   }
 
   std::string write(const Signature& signature) {
-    text = "#line 1 \"parcheck/driver\"\n#undef main\n#include \"parcheck/driver.h\"\nint main(void) {\n" +
-           signature.declarations + "parcheck_choose_data();\n";
+    text = "int main(void) {\n" + signature.declarations + "parcheck_choose_data();\n";
     std::vector<std::pair<const Shape*, Place>> outputs;
     for (const Shape& global : signature.globals) {
       outputs.emplace_back(&global, Place{global.name, global.name});
@@ -89,11 +98,11 @@ public:
            "parcheck_change{0});",
            index, quoted(output.second.name));
     }
-    return text + "return 0;\n}\n";
+    return "#line 1 \"parcheck/driver\"\n#undef main\n#include \"parcheck/driver.h\"\n" + callbacks + text +
+           "return 0;\n}\n";
   }
 
 private:
-  static constexpr std::int64_t freeInteger = 8;
   static constexpr std::int64_t filledElements = 1 << 22;
 
   template <class... Values> void line(const char* pattern, Values&&... values) {
@@ -105,6 +114,42 @@ private:
     for (const model::Binding& binding : finding.witness.values)
       if (normalized(binding.name) == name) return binding.value;
     return std::nullopt;
+  }
+
+  /// The value as the driver writes it. The largest may grow, where no buffer or launch is cut to fit it.
+  [[nodiscard]] std::string spelled(std::int64_t given) const {
+    const bool grows = language != Language::Cuda && !extent && given > 0 && given < grownSize &&
+                       llvm::all_of(finding.witness.values, [&](auto& each) { return each.value <= given; });
+    return formatv(grows ? "parcheck_size({0})" : "{0}LL", given);
+  }
+
+  /// No buffer is in view, so the data is what the finding speaks of: the witness's lengths, or failing those
+  /// one element fewer than there are threads.
+  void endBeforeTheGrid() {
+    const auto [grid, block] = *finding.witness.launch;
+    extent = 1;
+    for (const auto [blocks, threads] : llvm::zip(grid, block))
+      *extent *= std::max<std::int64_t>(blocks * threads - 1, 1);
+    std::int64_t product = 1;
+    for (const model::Binding& binding : finding.witness.values)
+      product = std::min(product * std::clamp<std::int64_t>(binding.value, 1, *extent), *extent);
+    if (finding.witness.values.empty())
+      freeInteger = std::max<std::int64_t>(grid[0] * block[0] - 1, 1);
+    else
+      extent = product;
+  }
+
+  /// Defines a function of the callback's type that does nothing, and gives its name.
+  std::string callback(const Shape& shape) {
+    const std::string name = "parcheck_callback" + std::to_string(callbacks.size());
+    const auto [before, after] = StringRef(shape.declarator).split('@');
+    const Shape& result = shape.parts.front();
+    const std::string body = result.kind == Kind::Integer || result.kind == Kind::Real
+                                 ? "return (" + result.type + ")1;"
+                             : result.type == "void" ? ""
+                                                     : "static " + typeOf(result) + " result; return result;";
+    callbacks += formatv("static {0}{1}{2} {{ {3} }\n", before, name, after, body);
+    return name;
   }
 
   /// An object with no default constructor is put together member by member in zeroed memory.
@@ -130,14 +175,15 @@ private:
 
   static bool holdsContainers(const Shape& shape) {
     return llvm::any_of(shape.parts, [](const Shape& part) {
-      return !part.parts.empty() && (part.kind != Kind::Record || holdsContainers(part));
+      return !part.parts.empty() && part.kind != Kind::Function &&
+             (part.kind != Kind::Record || holdsContainers(part));
     });
   }
 
   /// A buffer is as long as the witness says, and otherwise has room for any two of its values multiplied.
   [[nodiscard]] std::string length(const Shape& container, const Place& place) const {
     const Shape& element = container.parts.front();
-    if (const auto size = value(place.name + ".size")) return std::to_string(*size);
+    if (const auto size = value(place.name + ".size")) return spelled(*size);
     const bool nested = place.depth > 0 || (!element.parts.empty() &&
                                             (element.kind != Kind::Record || holdsContainers(element)));
     const std::int64_t side = std::min<std::int64_t>(largest, 1 << 11) + 2;
@@ -145,14 +191,15 @@ private:
         nested ? (place.depth > 1 ? 16 : std::max<std::int64_t>(2 * side, 128))
                : std::max({std::int64_t{1} << 14, 4 * side * side, largest + largest / 8});
     const auto& touches = finding.witness.touches;
-    if (!finding.witness.extent || touches.empty()) return std::to_string(roomy);
-    if (normalized(touches.front().object) == place.name) return std::to_string(*finding.witness.extent);
+    if (!extent) return std::to_string(roomy);
+    if (allAlike || (!touches.empty() && normalized(touches.front().object) == place.name))
+      return std::to_string(*extent);
     // The witness may call the buffer by a name that the entry does not.
-    return formatv("(parcheck_data % 2 ? {0} : {1})", *finding.witness.extent, roomy);
+    return formatv("(parcheck_data % 2 ? {0} : {1})", *extent, roomy);
   }
 
   [[nodiscard]] std::string allocation(const Shape& element, const std::string& count) const {
-    if (language == Language::Cuda && finding.rule != "cuda-host-pointer")
+    if (language == Language::Cuda)
       return formatv("parcheck_managed({0} * sizeof({1}))", count, element.type);
     if (language == Language::Cxx && element.isConstructible && element.kind != Kind::Array)
       return formatv("new {0}[{1}]()", typeOf(element), count);
@@ -179,7 +226,7 @@ private:
     switch (shape.kind) {
     case Kind::Integer:
       if (const auto given = value(place.name))
-        line("{0} = ({1}){2}LL;", place.text, shape.type, *given);
+        line("{0} = ({1}){2};", place.text, shape.type, spelled(*given));
       else if (place.depth > 0)
         line("{0} = ({1})parcheck_integer({2});", place.text, shape.type, place.position());
       else
@@ -187,6 +234,7 @@ private:
       return;
     case Kind::Real: line("{0} = parcheck_real({1});", place.text, place.position()); return;
     case Kind::Lock: line("omp_init_lock(&{0});", place.text); return;
+    case Kind::Function: line("{0} = {1};", place.text, callback(shape)); return;
     case Kind::Record:
       for (const Shape& part : shape.parts) fill(part, place.field(part.name));
       return;
@@ -227,7 +275,7 @@ private:
                                                           : "::") +
                                signature.callee;
     if (signature.isKernel) {
-      const auto [grid, block] = finding.witness.launch.value_or(model::LaunchShape{{2, 1, 1}, {64, 1, 1}});
+      const auto [grid, block] = launchOf(finding);
       line("PARCHECK_LAUNCH(dim3({0}), dim3({1}), 32768, {2})({3});",
            llvm::make_range(grid.begin(), grid.end()), llvm::make_range(block.begin(), block.end()), callee,
            arguments);
@@ -243,7 +291,7 @@ private:
   }
 
   void sum(const Shape& shape, const Place& place, const std::string& update) {
-    if (shape.isConst) return;
+    if (shape.isConst || shape.kind == Kind::Function) return;
     if (shape.kind == Kind::Integer || shape.kind == Kind::Real) {
       line("{0} (1 + ({1}) % 5) * (double){2};", update, place.position(), place.text);
     } else if (shape.kind == Kind::Record) {
@@ -256,7 +304,11 @@ private:
 
   const model::Finding& finding;
   Language language;
+  std::optional<std::int64_t> extent = finding.witness.extent;
+  bool allAlike = false; ///< Every buffer has that extent.
+  std::int64_t freeInteger = 8;
   std::int64_t largest = freeInteger;
+  std::string callbacks;
   std::string text;
 };
 
@@ -273,6 +325,11 @@ std::string writeDriver(const Signature& signature, const model::Finding& findin
 std::string describeDriver(const Signature& signature, const model::Finding& finding) {
   std::string text =
       std::string("a driver that ") + (signature.isKernel ? "launches " : "calls ") + signature.callee;
+  if (signature.isKernel) {
+    const auto [grid, block] = launchOf(finding);
+    text += formatv("<<<({0}), ({1})>>>", llvm::make_range(grid.begin(), grid.end()),
+                    llvm::make_range(block.begin(), block.end()));
+  }
   for (const auto [index, binding] : llvm::enumerate(finding.witness.values))
     text += formatv("{0}{1} = {2}", index == 0 ? " with " : ", ", binding.name, binding.value);
   return text;

@@ -7,6 +7,12 @@
 
 namespace parcheck::runtime {
 
+/// The values that a driver takes for PARCHECK_DATA, as in support/driver.h.
+inline constexpr int kindsOfData = 5;
+/// A witness is as small as can be, and with made-up data its few iterations may do nothing. A driver takes
+/// this for PARCHECK_SIZE; its buffers have room for the cube.
+inline constexpr int grownSize = 24;
+
 using outline::Signature;
 
 /// The function that a driver for the finding calls.

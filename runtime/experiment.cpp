@@ -75,18 +75,14 @@ llvm::Error Experiment::prepare(const Recipe& recipe, llvm::ArrayRef<Run> runs) 
 
 void Experiment::conclude(llvm::ArrayRef<Observation> observations, const Recipe& recipe,
                           llvm::ArrayRef<Run> runs) {
+  const std::string& variation = runs.back().variation;
   for (const Observation& observation : observations) {
     if (observation.kind == "device") deviceName_ = " on an " + observation.message;
     const auto confirm = [&](model::Finding& finding) {
-      const llvm::ArrayRef<std::string> arguments =
-          llvm::ArrayRef(runs.back().words)
-              .drop_until([](llvm::StringRef word) { return word.starts_with("./"); })
-              .drop_front();
-      finding.confirmation = {
-          Outcome::Confirmed, device,
-          "in " + program.description + deviceName_ +
-              (arguments.empty() ? "" : " with the arguments " + llvm::join(arguments, " ")) + ", " +
-              observation.message};
+      finding.confirmation = {Outcome::Confirmed, device,
+                              "in " + program.description + deviceName_ +
+                                  (variation.empty() ? "" : ", run " + variation) + ", " +
+                                  observation.message};
       emit(finding, recipe, runs);
     };
     bool explained = false;
@@ -95,8 +91,8 @@ void Experiment::conclude(llvm::ArrayRef<Observation> observations, const Recipe
       explained = true;
       if (!isConfirmed(finding)) confirm(finding);
     }
-    // A driver's inputs are made up, so what else goes wrong under them is not the program's fault.
-    if (explained || !program.driver.empty()) continue;
+    // What else goes wrong under inputs that are made up is not the program's fault.
+    if (explained || !program.driver.empty() || !variation.empty()) continue;
     std::optional<model::Finding> found = discover(observation, regions, files_);
     if (!found) continue;
     std::ranges::find(regions, found->region, &model::RegionVerdict::location)->verdict =
@@ -118,7 +114,11 @@ llvm::Expected<Finished> Experiment::attempt(const Recipe& recipe, llvm::ArrayRe
         refusal != observations.end())
       return llvm::createStringError(refusal->message);
     ++runCount;
-    if (!finished->succeeded() && observations.empty()) remark = "it " + finished->ending();
+    if (const auto crash = std::ranges::find(observations, "crash", &Observation::kind);
+        crash != observations.end())
+      remark = crash->message;
+    else if (!finished->succeeded() && finished->reason != Finished::Reason::Satisfied)
+      remark = "it " + finished->ending();
     spent += finished->seconds;
     if (!isOpen() || !finished->ended() || spent > options.seconds || &run == &runs.back()) return finished;
   }

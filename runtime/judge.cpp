@@ -25,7 +25,9 @@ constexpr std::array meanings{
             "omp-loop-carried-dependence omp-stride-hazard omp-shared-variable omp-missing-reduction "
             "omp-reduction-misuse omp-private-misuse omp-data-race omp-missing-worksharing cuda-data-race",
             "data-race"},
+    Meaning{"library-race", "omp-loop-carried-dependence omp-shared-variable omp-data-race", "", true},
     Meaning{"same-value", "cuda-data-race"},
+    Meaning{"read-of-atomic", "cuda-data-race"},
     Meaning{"overrun", "cuda-missing-bounds-check cuda-out-of-bounds cuda-index-overflow", "out-of-bounds"},
     Meaning{"crash", "cuda-missing-bounds-check cuda-out-of-bounds cuda-index-overflow cuda-host-pointer"},
     Meaning{"overflow", "cuda-index-overflow"},

@@ -43,11 +43,19 @@ private:
     result.push_back({kind.str(), std::move(message)});
     open = true;
     inRace = false;
+    framesWithoutLines = 0;
   }
 
   void addFrame(StringRef text) {
-    if (const std::optional<Frame> frame = frameOf(text); frame && open)
-      result.back().stacks.back().push_back(*frame);
+    if (!open) return;
+    Observation& last = result.back();
+    if (const std::optional<Frame> frame = frameOf(text)) {
+      last.stacks.back().push_back(*frame);
+      framesWithoutLines = 0;
+    } else if (inRace && last.stacks.back().empty() && ++framesWithoutLines == 2) {
+      // One such frame is the sanitizer's own. A second is a library's, which hides the line that called it.
+      last.kind = "library-race";
+    }
   }
 
   void readSanitizer(StringRef line) {
@@ -116,6 +124,7 @@ private:
 
   bool open = false; ///< Frames belong to the last observation.
   bool inRace = false;
+  unsigned framesWithoutLines = 0;
   std::optional<Observation> cause; ///< Of the abort that is about to follow.
 };
 

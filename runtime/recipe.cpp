@@ -19,6 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 using llvm::StringRef;
 
+constexpr StringRef inputFile = "standard-input";
 constexpr double buildSeconds = 600;
 
 /// By their names in a build's folder.
@@ -168,6 +169,10 @@ llvm::Expected<Finished> Workshop::run(const Run& run, double seconds,
   // Programs keep large arrays on the stack, and an unoptimised, instrumented build needs more of it.
   process.stackBytes = std::uint64_t{32} << 20;
   if (!options_.input.empty()) process.input = options_.input;
+  if (!run.input.empty()) {
+    process.input = fs::path(folder_) / inputFile.str();
+    if (llvm::Error error = writeFile(process.input, run.input)) return error;
+  }
   return runtime::run(process, satisfied);
 }
 
@@ -179,7 +184,10 @@ llvm::Error emitReproducer(const std::string& folder, const Recipe& recipe, llvm
   std::string commands;
   for (const Step& step : recipe.steps) commands += shellLine(step.words) + "\n";
   commands += "set +e\n";
+  std::map<std::string, std::string> files = recipe.files;
+  if (!options.input.empty()) files[inputFile.str()] = readFile(options.input);
   for (const Run& run : runs) {
+    if (!run.input.empty()) files[inputFile.str()] = run.input;
     std::vector<std::string> words{"timeout", std::to_string(static_cast<int>(options.seconds) + 1), "env"};
     for (const std::string& variable : run.environment)
       if (!StringRef(variable).contains('=')) words.insert(words.end(), {"-u", variable});
@@ -187,7 +195,7 @@ llvm::Error emitReproducer(const std::string& folder, const Recipe& recipe, llvm
                   [](StringRef each) { return each.contains('='); });
     llvm::append_range(words, run.words);
     commands += "printf '== %s\\n' " + shellWord(llvm::join(run.words, " ")) + "\n" + shellLine(words) +
-                (options.input.empty() ? " </dev/null\n" : " <standard-input\n");
+                " <" + (files.contains(inputFile.str()) ? inputFile.str() : "/dev/null") + "\n";
   }
   std::string script = "#!/bin/sh\n# Builds and runs the program that shows this finding:\n";
   for (const StringRef line : llvm::split(title, '\n')) script += "# " + line.str() + "\n";
@@ -200,9 +208,7 @@ llvm::Error emitReproducer(const std::string& folder, const Recipe& recipe, llvm
     if (name != "cuda" || StringRef(commands).contains("-isystemcuda"))
       if (llvm::Error error = copyInto(own, root / name)) return error;
   if (llvm::Error error = copyData(options, root)) return error;
-  std::map<std::string, std::string> files = recipe.files;
   files["run.sh"] = script + commands;
-  if (!options.input.empty()) files["standard-input"] = readFile(options.input);
   for (const auto& [name, text] : files)
     if (llvm::Error error = writeFile(root / name, text)) return error;
   std::error_code error;

@@ -36,6 +36,10 @@ struct Recipe {
 struct Run {
   std::vector<std::string> environment;
   std::vector<std::string> words{"./program"};
+  std::string input; ///< If not empty, the standard input in place of the user's.
+  /// How it departs from the program as given, as in "with the input 3". Such a run can bear a finding out,
+  /// and never makes one.
+  std::string variation;
 };
 
 /// A scratch folder, removed with this object.

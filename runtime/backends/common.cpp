@@ -3,6 +3,7 @@
 #include "runtime/driver.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
@@ -77,17 +78,37 @@ std::string sanitizerOptions() {
 std::vector<Run> inputRuns(const Experiment& experiment) {
   std::vector<Run> runs{experiment.plainRun()};
   if (!experiment.program.driver.empty()) {
-    for (const char* data : {"1", "2", "3"}) runs.push_back({{std::string("PARCHECK_DATA=") + data}});
+    for (int data = 1; data < kindsOfData; ++data)
+      runs.push_back({{"PARCHECK_DATA=" + std::to_string(data)}});
+    if (experiment.program.driver.find("parcheck_size(") == std::string::npos) return runs;
+    for (int data = 0; data < kindsOfData; ++data)
+      runs.push_back({.environment = {"PARCHECK_DATA=" + std::to_string(data),
+                                      "PARCHECK_SIZE=" + std::to_string(grownSize)},
+                      .variation = "with its largest value raised to " + std::to_string(grownSize)});
     return runs;
   }
-  // What `main` leaves free, it has read from somewhere, and most often from its arguments.
+  const auto add = [&](Run run) {
+    if (std::ranges::count(runs, run.variation, &Run::variation) == 0) runs.push_back(std::move(run));
+  };
+  // What `main` leaves free, it has most often read from its arguments or its input.
   for (const model::Finding* finding : experiment.pending()) {
-    Run run;
+    Words values;
     for (const model::Binding& binding : finding->witness.values)
-      if (binding.name != "argc") run.words.push_back(std::to_string(binding.value));
-    if (entryOf(*finding) == "main" && experiment.options.arguments.empty() &&
-        std::ranges::count(runs, run.words, &Run::words) == 0)
-      runs.push_back(std::move(run));
+      if (binding.name != "argc") values.push_back(std::to_string(binding.value));
+    if (entryOf(*finding) != "main" || values.empty()) continue;
+    const std::string text = llvm::join(values, " ");
+    if (experiment.options.arguments.empty()) {
+      Run run{.variation = "with the arguments " + text};
+      llvm::append_range(run.words, values);
+      add(run);
+    }
+    if (experiment.options.input.empty()) {
+      constexpr std::size_t numbersRead = 4096;
+      Run run = experiment.plainRun();
+      run.input = text + "\n" + llvm::join(Words(numbersRead, "1\n"), "");
+      run.variation = "with the input " + text + " and then ones";
+      add(run);
+    }
   }
   return runs;
 }

@@ -28,8 +28,8 @@ void requireSanitizers(Recipe& recipe);
 /// The options that make a sanitizer print frames as the harness reads them.
 std::string sanitizerOptions();
 
-/// The plain run, then others with each kind of data for a driver, or with a witness's values as the
-/// arguments of `main`.
+/// The plain run, then others with each kind of data and a larger size for a driver, or with a witness's
+/// values as the arguments and as the input of `main`.
 std::vector<Run> inputRuns(const Experiment& experiment);
 
 /// PARCHECK_WATCH, asking for the events that only a pending CUDA finding makes worth telling.

@@ -72,6 +72,13 @@ std::string witnessBlocks(const Experiment& experiment) {
   return blocks;
 }
 
+/// For a program whose earlier launches use up the time. What it skips would count as left out.
+Run abridged(Run run) {
+  llvm::append_values(run.environment, "PARCHECK_EDGE_BLOCKS=16", "PARCHECK_WATCH=host-access");
+  run.variation = "with only the witness's blocks and the first and last 16 of each launch";
+  return run;
+}
+
 } // namespace
 
 llvm::Error runEmulated(Experiment& experiment) {
@@ -101,6 +108,8 @@ llvm::Error runEmulated(Experiment& experiment) {
     llvm::append_values(run.environment, watchedEvents(experiment), witnessBlocks(experiment),
                         "UBSAN_OPTIONS=" + sanitizerOptions());
   llvm::Expected<Finished> last = experiment.attempt(recipe, runs);
+  if (last && last->reason == Finished::Reason::Time && !experiment.pending().empty())
+    last = experiment.attempt(recipe, abridged(runs.front()));
   if (last) return llvm::Error::success();
   std::string cause = llvm::toString(last.takeError());
   if (cause.starts_with("the build failed") &&

@@ -71,8 +71,13 @@ public:
     llvm::Expected<Finished> last = experiment.attempt(recipe, ladder().front());
     if (!last) return last.takeError();
     if (llvm::Error error = compareWithSerial(recipe)) return error;
-    if (experiment.isOpen() && last->ended())
-      last = experiment.attempt(recipe, llvm::ArrayRef(ladder()).drop_front());
+    std::vector<Run> rest = ladder();
+    const Run first = rest.front();
+    rest.erase(rest.begin());
+    // Where the program's own input takes too long, the witness's may not.
+    if (!last->ended())
+      std::erase_if(rest, [&](const Run& run) { return run.words == first.words && run.input.empty(); });
+    if (experiment.isOpen() && !rest.empty()) last = experiment.attempt(recipe, rest);
     if (!last) return last.takeError();
     return last->ended() ? showAnswers(buildSeconds, last->seconds) : llvm::Error::success();
   }
@@ -82,6 +87,8 @@ private:
     Words wrapped{"omp_set_lock",      "omp_unset_lock",       "omp_test_lock",  "omp_set_nest_lock",
                   "__kmpc_critical",   "__kmpc_end_critical",  "__kmpc_barrier", "__kmpc_critical_with_hint",
                   "__kmpc_fork_teams", "__kmpc_omp_task_alloc"};
+    llvm::append_values(wrapped, "__kmpc_doacross_init", "__kmpc_doacross_wait", "__kmpc_doacross_post",
+                        "time");
     if (hasLanes) wrapped.emplace_back("__kmpc_fork_call");
     // The C library guards some of these with a lock, so their use bears out a finding and does not make one.
     if (!experiment.findings.empty())
@@ -119,7 +126,9 @@ private:
                         "ARCHER_OPTIONS",
                         "TSAN_OPTIONS=" + sanitizerOptions() +
                             " ignore_noninstrumented_modules=1 exitcode=0 atexit_sleep_ms=0 "
-                            "detect_deadlocks=0 report_thread_leaks=0" +
+                            "detect_deadlocks=0 report_thread_leaks=0 "
+                            // A race goes untold if the earlier access has left its thread's history.
+                            "history_size=64" +
                             (reports ? "" : " report_bugs=0 symbolize=0"));
     if (hasLanes) run.environment.emplace_back("OMP_MAX_ACTIVE_LEVELS=3");
     if (!llvm::all_of(experiment.regions, isProved)) run.environment.emplace_back("PARCHECK_TEAM_LOCKS=1");
@@ -128,12 +137,22 @@ private:
     return run;
   }
 
+  /// Shows what sprintf, strcpy and their kin touch. The sanitizer does not see all of a library's own locks,
+  /// so this is no run for finding new faults.
+  static Run watchingTheLibrary(Run run) {
+    for (std::string& variable : run.environment)
+      if (variable.starts_with("TSAN_OPTIONS=")) variable += " ignore_noninstrumented_modules=0";
+    run.variation = "with the C library's accesses watched";
+    return run;
+  }
+
   [[nodiscard]] std::vector<Run> ladder() const {
     const std::vector<Run> inputs = inputRuns(experiment);
     const Timing parting{threadsToPart(experiment.pending()), "static,1", 0};
     std::vector<Run> runs;
-    runs.reserve(inputs.size() + timings.size());
+    runs.reserve(inputs.size() + timings.size() + 1);
     for (const Run& input : inputs) runs.push_back(steered(input, parting));
+    if (!experiment.pending().empty()) runs.push_back(watchingTheLibrary(runs.front()));
     for (const auto [index, timing] :
          llvm::enumerate(llvm::drop_begin(timings, parting.threads == 3 ? 1 : 0)))
       runs.push_back(steered(inputs[index % inputs.size()], timing));
@@ -145,6 +164,8 @@ private:
     llvm::Expected<Finished> finished = experiment.workshop.run(run, seconds);
     if (!finished) return finished.takeError();
     if (!finished->ended()) return std::nullopt;
+    // The sanitizer catches a crash, and ends the run with the status that it is given.
+    if (StringRef(finished->err).contains("Sanitizer:DEADLYSIGNAL")) return finished->out + "\n(crashed)";
     return finished->out + (finished->succeeded() ? "" : "\n(" + finished->ending() + ")");
   }
 
@@ -192,19 +213,19 @@ private:
         llvm::append_values(parallel.environment, "OMP_TARGET_OFFLOAD=mandatory", "MALLOC_PERTURB_=1",
                             "OMP_TOOL=disabled");
       }
+      // With a serial run on each side, an answer that changes with the clock is seen to do so.
       std::vector<std::string> answers;
-      for (const Run* run : {&serial, &serial, &parallel}) {
+      for (const Run* run : {&serial, &parallel, &serial}) {
         llvm::Expected<std::optional<std::string>> answer = answerOf(*run, experiment.options.seconds);
         if (!answer || !*answer) return answer.takeError();
         answers.push_back(**answer);
       }
-      const std::optional<Difference> difference =
-          compareAnswers(llvm::ArrayRef(answers).drop_back(), answers.back());
+      const std::optional<Difference> difference = compareAnswers({answers[0], answers[2]}, answers[1]);
       if (!difference) continue;
       observation.message = llvm::formatv("the output was '{0}', and '{1}' with this construct made serial",
                                           difference->parallel, difference->serial);
       experiment.conclude(observation, recipe, {serial, parallel});
-      std::vector<Printed> printed{{1, answers.front()}, {2, answers.back()}};
+      std::vector<Printed> printed{{1, answers[0]}, {2, answers[1]}};
       if (llvm::Error error = repeat(parallel, printed, 0.2, experiment.options.seconds)) return error;
       for (model::Finding& each : experiment.findings)
         if (each.region == finding.region && isConfirmed(each))
@@ -236,7 +257,9 @@ private:
              StringRef(finding.confirmation->evidence).contains("ThreadSanitizer");
     };
     if (llvm::none_of(experiment.findings, wantsAnswers)) return llvm::Error::success();
-    const Run parallel = steered(experiment.plainRun(), {2, "static", 0}, false);
+    Run parallel = steered(experiment.plainRun(), {2, "static,1", 0}, false);
+    // Threads that sleep between regions wake too late to overlap in a short loop.
+    parallel.environment.emplace_back("OMP_WAIT_POLICY");
     Run serial = parallel;
     serial.environment.insert(serial.environment.end(),
                               {"OMP_THREAD_LIMIT=1", "OMP_NUM_TEAMS=1", "PARCHECK_SEED=1"});

@@ -58,6 +58,15 @@ public:
       before(*directive.body, "PARCHECK_PAUSE");
   }
 
+  /// The sanitizer does not follow a flush, so the atomics that a flush would strengthen are made strong.
+  void strengthen(const Directive& directive) {
+    const auto setsOrder = [](const Clause& clause) {
+      return llvm::is_contained({"seq_cst", "acq_rel", "acquire", "release", "relaxed"}, clause.name);
+    };
+    if (directive.clausesAreWritten && llvm::none_of(directive.clauses, setsOrder))
+      replace(directive, directive.name, "seq_cst");
+  }
+
   std::vector<Splice> splices;
 
 private:
@@ -118,8 +127,13 @@ bool getsLanes(const Outline& unit, const Directive& directive,
 
 std::vector<Splice> steer(const Outline& unit, llvm::ArrayRef<model::RegionVerdict> regions) {
   Steerer steerer;
-  for (const Directive& directive : unit.directives)
-    steerer.add(directive, getsLanes(unit, directive, regions));
+  const bool flushes = std::ranges::count(unit.directives, "flush", &Directive::name) != 0;
+  for (const Directive& directive : unit.directives) {
+    if (flushes && directive.name == "atomic")
+      steerer.strengthen(directive);
+    else
+      steerer.add(directive, getsLanes(unit, directive, regions));
+  }
   return std::move(steerer.splices);
 }
 

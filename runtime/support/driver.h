@@ -16,19 +16,27 @@ static inline void parcheck_choose_data(void) {
   parcheck_data = text ? (int)strtol(text, NULL, 10) : 0;
 }
 
-/// Small enough to serve as an index: with repeats, ascending, all zero, or all one.
+/// A witness's size, or PARCHECK_SIZE.
+static inline long parcheck_size(long least) {
+  const char* text = getenv("PARCHECK_SIZE");
+  return text ? strtol(text, NULL, 10) : least;
+}
+
+/// Small enough to serve as an index: with repeats, ascending, all zero, all one, or in no order.
 static inline long parcheck_integer(long at) {
-  switch (parcheck_data % 4) {
+  switch (parcheck_data) {
   case 0: return at / 2 % 8;
   case 1: return at % 128;
   case 2: return 0;
-  default: return 1;
+  case 3: return 1;
+  default: return (at * 7 + 5) % 11;
   }
 }
 
+/// Small, whole, negative, large, or of both signs with zeros among them.
 static inline double parcheck_real(long at) {
   const double scale[] = {0.5, 1, -1, 1000};
-  return scale[parcheck_data % 4] * (double)(1 + at % 7);
+  return parcheck_data < 4 ? scale[parcheck_data] * (double)(1 + at % 7) : (double)(parcheck_integer(at) - 5);
 }
 
 #ifdef __CUDACC__

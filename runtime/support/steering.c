@@ -194,9 +194,40 @@ static void runForked(int* thread, int* bound, struct Fork* fork) {
 WRAP_FORK(__kmpc_fork_teams)
 WRAP_FORK(__kmpc_fork_call)
 
-// The runtime's and Archer's own mutexes would otherwise order threads that OpenMP does not.
+// Archer does not follow `ordered depend`, so an iteration's place in this table carries its order.
+static _Thread_local int orderedLoops;
+static void* iterationAt(const int64_t* counters) {
+  static char places[65521];
+  uint64_t hash = 0;
+  for (int loop = 0; loop < orderedLoops; ++loop) hash = hash * 251 + (uint64_t)counters[loop];
+  return &places[hash % sizeof places];
+}
+WRAP(void, __kmpc_doacross_init, (void* at, int id, int loops, const void* bounds)) {
+  orderedLoops = loops;
+  __real___kmpc_doacross_init(at, id, loops, bounds);
+}
+WRAP(void, __kmpc_doacross_wait, (void* at, int id, const int64_t* counters)) {
+  __real___kmpc_doacross_wait(at, id, counters);
+  __tsan_acquire(iterationAt(counters));
+}
+WRAP(void, __kmpc_doacross_post, (void* at, int id, const int64_t* counters)) {
+  __tsan_release(iterationAt(counters));
+  __real___kmpc_doacross_post(at, id, counters);
+}
+
+// The runtime's and Archer's own mutexes would otherwise order threads that OpenMP does not. The copies of a
+// task reduction are made and combined before Archer hears that their tasks have begun or ended.
 const char* __tsan_default_suppressions(void) {
-  return "called_from_lib:libarcher.so\ncalled_from_lib:libomp.so\n";
+  return "called_from_lib:libarcher.so\ncalled_from_lib:libomp.so\n"
+         "race:.red_init.\nrace:.red_comb.\nrace:.red_fini.\n";
+}
+
+// A program that takes its random seed from the clock would do the same in all runs of one second. Answers
+// are compared under seeds 0 and 1, which leave the clock alone.
+WRAP(time_t, time, (time_t* result)) {
+  const time_t now = __real_time(NULL) + (seed > 1 ? seed : 0);
+  if (result) *result = now;
+  return now;
 }
 
 // These functions keep state inside the C library, where the sanitizer sees no access.

@@ -1,7 +1,15 @@
-// What the harness adds to an OpenMP program's text. It goes before the user's headers, so it includes none.
+// What the harness adds to an OpenMP program's text. It goes before the user's headers, so it declares
+// little.
 #pragma once
 
 #ifdef __cplusplus
+// The members of std::string are otherwise taken from the library, where the sanitizer sees no access.
+#if __has_include(<bits/c++config.h>)
+#include <bits/c++config.h>
+#undef _GLIBCXX_EXTERN_TEMPLATE
+#define _GLIBCXX_EXTERN_TEMPLATE (-1)
+#endif
+
 extern "C" {
 #endif
 

@@ -16,6 +16,7 @@ bool differ(const std::string& serial, const std::string& parallel) {
 TEST(Answers, OverlooksWhatACorrectProgramMayChange) {
   EXPECT_FALSE(differ("sum = 1.0000001", "sum = 0.9999999"));
   EXPECT_FALSE(differ("0.12", "0.13"));
+  EXPECT_FALSE(differ("found 4 in 0.5 s, 80 a second", "found 4 in 0.1 s, 400 a second"));
   EXPECT_FALSE(differ("1e-17 nan", "-3e-16 nan"));
   EXPECT_FALSE(differ("took 0.5 s\nTime: 3", "took 0.1 s\nTime: 1"));
   EXPECT_FALSE(differ("thread 0\n", "thread 1\nthread 0\n"));
@@ -25,6 +26,7 @@ TEST(Answers, OverlooksWhatACorrectProgramMayChange) {
 TEST(Answers, NoticesARealDifference) {
   EXPECT_TRUE(differ("100000", "100001"));
   EXPECT_TRUE(differ("1.5", "-nan"));
+  EXPECT_TRUE(differ("sum = 4, time = 0.1", "sum = 5, time = 0.1"));
   EXPECT_TRUE(differ("0.0102", "1.43815e+308"));
   EXPECT_TRUE(differ("info: PASS", "info: FAIL"));
   EXPECT_EQ(compareAnswers({"seed 1\nsum 7", "seed 2\nsum 7"}, "seed 3\nsum 8")->parallel, "sum 8");

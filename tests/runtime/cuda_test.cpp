@@ -113,8 +113,20 @@ template <class T> __global__ void scale(T* out, const T* in, int n) { /*region*
   witness.touches = {{.location = results.findings[0].location, .object = "out"}};
   witness.extent = 33;
   witness.launch = {{2, 1, 1}, {32, 1, 1}};
-  EXPECT_THAT(outcomes(), AllOf(HasSubstr("confirmed: in a driver that launches scale<T> with n = 33"),
-                                HasSubstr("holds 33 elements")));
+  EXPECT_THAT(
+      outcomes(),
+      AllOf(HasSubstr("confirmed: in a driver that launches scale<T><<<(2, 1, 1), (32, 1, 1)>>> with n = 33"),
+            HasSubstr("holds 33 elements")));
+}
+
+TEST_P(Cuda, ADriversSpareRoomIsNoTailLeftOut) {
+  given("k.cu", R"(
+__global__ void clear(int* a, int n) { /*region*/
+  if (blockIdx.x * 32 + threadIdx.x < n) a[blockIdx.x * 32 + threadIdx.x] = 0;
+} /*end*/
+void run(int* a, int n) { clear<<<(n + 31) / 32, 32>>>(a, n); /*fault*/ })");
+  claim("cuda-incomplete-coverage", "run", {{"n", 33}}).witness.touches = {{.object = "a", .element = 32}};
+  EXPECT_THAT(outcomes(), HasSubstr(" not-reproduced"));
 }
 
 // The GPU shows that the emulator's answers here are a device's.
@@ -196,6 +208,20 @@ TEST_F(Emulator, ReachesTheWitnessOfAHugeGridFirst) {
   given("k.cu", program("a[i % 2 * 0] = (int)blockIdx.x * 1024 > 0; /*fault*/", "k<<<3000000, 1024>>>(a);"));
   claim("cuda-index-overflow").witness.touches = {{.ids = {{"blockIdx.x", 2097152}}}};
   EXPECT_THAT(outcomes(), AllOf(HasSubstr(" confirmed"), HasSubstr("of block 2097152")));
+}
+
+TEST_F(Emulator, SkipsBlocksWhereTheWholeGridTakesTooLong) {
+  given("k.cu",
+        program("if (blockIdx.x == gridDim.x - 1) a[1000] = 1; /*fault*/", "k<<<2000000000, 64>>>(a);"));
+  options.seconds = 1;
+  claim("cuda-out-of-bounds");
+  EXPECT_THAT(outcomes(), HasSubstr("confirmed: in the program, run with only the witness's blocks"));
+}
+
+TEST_F(Emulator, TheReadBeforeACompareAndSwapMakesNoFinding) {
+  given("k.cu", program("for (int old = a[0], seen = -1; seen != old;) { seen = old; old = atomicCAS(a, "
+                        "seen, max(seen, i)); }"));
+  EXPECT_EQ(outcomes(), "");
 }
 
 TEST_F(Emulator, SaysWhatItCannotRun) {

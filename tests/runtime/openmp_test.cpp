@@ -85,6 +85,68 @@ for (int i = 4; i < 200; i++) {
   EXPECT_EQ(outcomes(), "");
 }
 
+TEST_F(OpenMp, FollowsOrderThatArcherDoesNot) {
+  given("ordered.c", inMain(R"(
+int flag = 0;
+#pragma omp parallel num_threads(2) /*region*/
+{
+  if (omp_get_thread_num() == 0) {
+    a[299] = 1;
+#pragma omp flush
+#pragma omp atomic write
+    flag = 1;
+  } else {
+    for (int seen = 0; !seen;)
+#pragma omp atomic read
+      seen = flag;
+#pragma omp flush
+    a[299]++;
+  }
+#pragma omp for ordered(1)
+  for (int i = 1; i < 20; i++) {
+#pragma omp ordered depend(sink : i - 1)
+    a[i] = a[i - 1] + 1;
+#pragma omp ordered depend(source)
+  }
+#pragma omp single
+#pragma omp taskloop reduction(+ : x)
+  for (int i = 0; i < 200; i++) x += a[i];
+})"));
+  EXPECT_EQ(outcomes(), "");
+}
+
+TEST_F(OpenMp, SeesARaceInsideTheCLibrary) {
+  given("label.c", inMain(R"(
+char label[16];
+#pragma omp parallel for /*region*/
+for (int i = 0; i < 20; i++)
+  sprintf(label, "%d", i); /*fault*/)"));
+  claim("omp-shared-variable");
+  EXPECT_THAT(outcomes(), HasSubstr("confirmed: in the program, run with the C library's accesses watched"));
+}
+
+TEST_F(OpenMp, GivesTheWitnessAsInput) {
+  given("reads.c", inMain(std::string("if (scanf(\"%d\", &x) != 1 || x != 7) return 1;") + chain));
+  claim("omp-loop-carried-dependence", "main", {{"x", 7}});
+  EXPECT_THAT(outcomes(), HasSubstr("confirmed: in the program, run with the input 7"));
+}
+
+TEST_F(OpenMp, DrivesTheFunctionOfAProgramThatGivesUp) {
+  given("gives-up.c", R"(
+static double sum(double (*term)(int), const int* start, int n) {
+  double total = 0;
+#pragma omp parallel for /*region*/
+  for (int i = 0; i < n; i++)
+    if (i > 9 && start[i] < start[i + 1]) total += term(i); /*fault*/ /*end*/
+  return total;
+}
+int main(void) { return 1; })");
+  claim("omp-missing-reduction", "main", {{"n", 2}}).function = "sum";
+  EXPECT_THAT(
+      outcomes(),
+      HasSubstr("confirmed: in a driver that calls sum with n = 2, run with its largest value raised"));
+}
+
 TEST_F(OpenMp, RunsLanesConcurrently) {
   given("lanes.c", inMain(R"(
 #pragma omp simd safelen(4) /*region*/

@@ -81,7 +81,18 @@ struct DeviceAccess {
 
 /// A variable, or a part of one, as far as a driver can fill it.
 struct Shape {
-  enum class Kind : std::uint8_t { Integer, Real, Pointer, Array, Vector, View, Record, Lock, Other };
+  enum class Kind : std::uint8_t {
+    Integer,
+    Real,
+    Pointer,
+    Array,
+    Vector,
+    View,
+    Record,
+    Lock,
+    Function,
+    Other
+  };
   Kind kind = Kind::Other;
   std::string name;
   std::string type; ///< Without qualifiers or reference.
@@ -89,7 +100,8 @@ struct Shape {
   bool isConstructible = true; ///< Without arguments.
   bool isTemporary = false;    ///< A parameter that takes an rvalue.
   bool isInitialized = false;  ///< A global that has a value of its own.
-  std::vector<Shape> parts;    ///< A record's fields, or the one element of a container.
+  std::vector<Shape> parts;    ///< A record's fields, a container's one element, or a function's result.
+  std::string declarator;      ///< Of a function that could be assigned to it, with `@` for the name.
 };
 
 struct Signature {

@@ -40,6 +40,8 @@ public:
       shape.kind = Kind::Real;
     else if (depth == maxDepth)
       return shape;
+    else if (const QualType function = calledAs(declared); !function.isNull())
+      addFunction(shape, function);
     else if (type->isPointerType() && isData(type->getPointeeType()))
       holding(Kind::Pointer, type->isVoidPointerType() ? context.CharTy : type->getPointeeType());
     else if (const ArrayType* array = context.getAsArrayType(type); array && !type->isIncompleteArrayType())
@@ -102,6 +104,24 @@ private:
                            name->getName()))
       return {Kind::Vector, arguments[0].getAsType()};
     return {};
+  }
+
+  /// The type of what a function pointer or a std::function calls. Null for others, and for a device's.
+  [[nodiscard]] QualType calledAs(QualType declared) const {
+    const QualType type = declared.getNonReferenceType();
+    if (context.getLangOpts().CUDA || type->isDependentType()) return {};
+    if (type->isFunctionPointerType()) return type->getPointeeType();
+    const auto* instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsRecordDecl());
+    return instance != nullptr && instance->isInStdNamespace() && instance->getName() == "function"
+               ? instance->getTemplateArgs()[0].getAsType()
+               : QualType();
+  }
+
+  void addFunction(Shape& shape, QualType function) const {
+    shape.kind = Kind::Function;
+    shape.parts.push_back(of(function->castAs<FunctionType>()->getReturnType(), "", maxDepth));
+    llvm::raw_string_ostream out(shape.declarator);
+    function.getCanonicalType().print(out, policy, "@");
   }
 
   void addFields(Shape& shape, const RecordDecl& record, unsigned depth) const {

@@ -122,8 +122,13 @@ void runBlocks(Device& device) {
   };
   const std::vector<std::uint64_t> first = firstBlocks();
   for (const std::uint64_t rank : first) run(rank);
-  for (std::uint64_t rank = 0; rank < volume(gridDim); ++rank)
+  // PARCHECK_EDGE_BLOCKS keeps so many at each end of the grid, and skips those between.
+  const char* text = getenv("PARCHECK_EDGE_BLOCKS");
+  const std::uint64_t count = volume(gridDim), edge = text != nullptr ? strtoul(text, nullptr, 10) : count;
+  for (std::uint64_t rank = 0; rank < count; ++rank) {
+    if (rank == edge) rank = std::max(edge, count - edge);
     if (std::ranges::count(first, rank) == 0) run(rank);
+  }
   while (!waiting.empty()) {
     device.monitor.beginPhase();
     std::erase_if(waiting, [&](const std::unique_ptr<Block>& each) {

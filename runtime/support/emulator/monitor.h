@@ -123,7 +123,10 @@ private:
   __attribute__((noinline)) void race(const Race& race) {
     const bool twoStores = race.mode == Mode::Write && race.earlierWrote && !race.earlier.atomic;
     if (!twoStores || race.size > sizeof(Store::before)) {
-      print("race", race, fibers_.trace());
+      // A loop around atomicCAS starts with such a read, and is right whichever value it gets.
+      const bool readsAtomic =
+          race.mode == Mode::Read ? race.earlier.atomic : race.mode == Mode::Atomic && !race.earlierWrote;
+      print(readsAtomic ? "read-of-atomic" : "race", race, fibers_.trace());
       return;
     }
     store_ = Store{race, fibers_.trace(), {}};
