@@ -135,6 +135,7 @@ std::vector<std::string> clangArguments(const Command& command, const Dialect& d
   // Debian's toolkit is /usr/include itself, which must stay behind the C++ library.
   for (const std::string& folder : {toolkit, toolkit + "/cccl"})
     if (!toolkit.empty() && folder != "/usr/include") out.push_back("-isystem" + folder);
+  if (toolkit.empty()) out.push_back("-idirafter" + headers + "/nvcc/libraries");
   out.insert(out.end(), {"-isystem" + headers + "/mpi", "-idirafter" + headers + "/openacc"});
   return out;
 }

@@ -139,11 +139,13 @@ private:
 };
 
 std::string explain(const Failure& failure, const Command& command) {
-  if (failure.obstacle != Obstacle::MissingHeader) return failure.message;
   const auto [cause, details] = StringRef(failure.message).split('\n');
   const bool lacksToolkit = command.language == Language::Cuda && findToolkit(command).empty();
-  return (cause + "; give its folder with '-- -I FOLDER', or the build's flags with '-p BUILD_DIR'" +
-          (lacksToolkit ? " (no CUDA Toolkit was found; CUDA_HOME can name one)\n" : "\n") + details)
+  const bool lacksHeader = failure.obstacle == Obstacle::MissingHeader;
+  return (cause +
+          (lacksHeader ? "; give its folder with '-- -I FOLDER', or the build's flags with '-p BUILD_DIR'"
+                       : "") +
+          (lacksToolkit ? " (no CUDA Toolkit was found; CUDA_HOME can name one)" : "") + "\n" + details)
       .str();
 }
 

@@ -4,6 +4,7 @@
 #pragma clang system_header
 
 #include "../cuda/cuda_runtime.h"
+#include "memory_pools.h"
 
 #if __has_include(<library_types.h>)
 #include <library_types.h>

@@ -25,6 +25,11 @@ TEST(Package, AMovedInstallationChecksEveryLanguage) {
 
   scratch.write("src/a.c", "#include <mpi.h>\n#include <omp.h>\n#include <stddef.h>\n");
   scratch.write("src/b.cu", "__global__ void k(int* p) { p[threadIdx.x] = 0; }");
+  scratch.write("src/c.cu",
+                "#include <cublasLt.h>\n#include <curand.h>\n#include <nccl.h>\n#include <nvToolsExt.h>\n"
+                "void f(cublasHandle_t h, float* p) { cublasSscal(h, 1, p, p, 1); }");
+  // A toolkit may be on the default path too.
+  scratch.write("src/.parcheck", "flags: ['-isystem../moved here/share/parcheck/headers/nvcc/libraries']");
   const Outcome run =
       runProgram({"CUDA_HOME=", scratch.path("link"), "--no-cache", "--format=json", "src"}, scratch.path());
   EXPECT_LT(run.status, 2) << run;

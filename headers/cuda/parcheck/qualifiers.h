@@ -1,6 +1,10 @@
 // CUDA's qualifiers: Clang's attributes where the code is parsed as CUDA, and plain C++ in the emulator.
 #pragma once
 
+#ifndef __cplusplus
+#error "a C file that calls CUDA needs the CUDA Toolkit's headers; CUDA_HOME can name the toolkit"
+#endif
+
 #ifndef __CUDACC__
 #define __CUDACC__ 1
 #endif
