@@ -68,7 +68,7 @@ llvm::Expected<Exit> check(const CommandLine& line, const CheckOptions& options,
     return !kept || std::ranges::count(kept->results.findings, finding.rule, &model::Finding::rule) != 0;
   };
   if (afterCheck)
-    if (llvm::Error error = afterCheck({report->results, project->commands, admits}))
+    if (llvm::Error error = afterCheck({report->results, project->chosenCommands(), admits}))
       status = fail(std::move(error));
   if (llvm::Error error = writeReport(*report, sources, options)) return error;
   const auto fails = [](const model::Finding& finding) {

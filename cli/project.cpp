@@ -1,6 +1,7 @@
 #include "cli/project.h"
 
 #include "cli/analysis.h"
+#include "cli/neighbours.h"
 #include "model/rules.h"
 #include "report/baseline.h"
 #include "report/triage.h"
@@ -26,8 +27,10 @@ llvm::Expected<Project> Project::open(const CommandLine& line, const CheckOption
   project.analysis = std::move(*analysis);
   project.loading_ = {
       .jobs = options.jobCount(), .useCache = !options.noCache, .fullParse = options.fullParse};
-  frontend::Inputs inputs{{options.paths.begin(), options.paths.end()}, options.database, line.rest()};
+  frontend::Inputs& inputs = project.inputs_;
+  inputs = {{options.paths.begin(), options.paths.end()}, options.database, line.rest()};
   llvm::append_range(inputs.flags, options.extraFlags);
+  project.hasNeighbours_ = shard->count > 1 || (!inputs.database.empty() && !inputs.paths.empty());
   auto found = frontend::findCommands(inputs);
   if (!found) return found.takeError();
   if (llvm::Error error = project.choose(std::move(*found), *shard)) return error;
@@ -71,6 +74,44 @@ void Project::load(const Progress& progress) {
     commands.push_back(command);
     units.push_back(std::move(*loaded.unit));
   }
+  chosen_ = units.size();
+  if (hasNeighbours_) loadNeighbours();
+}
+
+std::vector<frontend::Command> Project::findNeighbours() {
+  frontend::Inputs inputs = inputs_;
+  if (!inputs.database.empty()) inputs.paths.clear();
+  std::set<std::string> chosen;
+  for (const model::FileStatus& file : files) chosen.insert(file.file);
+  std::vector<frontend::Command> neighbours;
+  if (auto all = llvm::expectedToOptional(frontend::findCommands(inputs)))
+    for (frontend::Command& command : *all) {
+      auto own = settings.find(command.file);
+      if (llvm::errorToBool(own.takeError()) || own->excluded(command.file) || !command.error.empty() ||
+          chosen.contains(command.file))
+        continue;
+      frontend::addFlags(command, own->flags, own->folder);
+      neighbours.push_back(std::move(command));
+    }
+  return neighbours;
+}
+
+void Project::loadNeighbours() {
+  std::optional<std::vector<frontend::Command>> rest;
+  for (Wants wants; !(wants = wantsOf(units, chosen_)).empty();) {
+    if (!rest) rest = findNeighbours();
+    std::vector<frontend::Command> needed;
+    std::erase_if(*rest, [&](const frontend::Command& command) {
+      return wants.areMetIn(command.file) && (needed.push_back(command), true);
+    });
+    if (needed.empty()) break;
+    // One that does not parse stays out of view, and is reported by the run that chooses it.
+    for (auto [command, loaded] : llvm::zip(needed, frontend::load(needed, loading_))) {
+      if (!loaded.unit) continue;
+      commands.push_back(command);
+      units.push_back(std::move(*loaded.unit));
+    }
+  }
 }
 
 std::optional<std::vector<ir::Unit>> Project::unitsWith(const report::Texts& replacements) const {
@@ -109,7 +150,10 @@ llvm::Expected<model::Results> Project::analyzeWhatCanBe() {
     return llvm::createStringError(cause + ", though on no file alone; --shard checks fewer files together");
   for (std::size_t index = failures.size(); index-- > 0;) {
     if (failures[index].empty()) continue;
-    std::ranges::find(files, commands[index].file, &model::FileStatus::file)->error = failures[index];
+    if (index < chosen_) {
+      std::ranges::find(files, commands[index].file, &model::FileStatus::file)->error = failures[index];
+      --chosen_;
+    }
     commands.erase(commands.begin() + static_cast<std::ptrdiff_t>(index));
     units.erase(units.begin() + static_cast<std::ptrdiff_t>(index));
   }
@@ -146,7 +190,7 @@ llvm::Expected<model::Results> Project::analyze() {
 std::set<std::string> Project::ownFiles() const {
   const report::Sources sources(root);
   std::set<std::string> own;
-  for (const auto& [command, unit] : llvm::zip(commands, units))
+  for (const auto& [command, unit] : llvm::zip(chosenCommands(), units))
     for (const std::string& file : unit.files)
       if (file == command.file || sources.path(file) != file) own.insert(file);
   return own;
@@ -154,6 +198,15 @@ std::set<std::string> Project::ownFiles() const {
 
 llvm::Expected<report::Report> Project::triage(model::Results results, report::Sources& sources) {
   results.files = files;
+  if (chosen_ < units.size()) { // A neighbour has a run of its own.
+    std::set<std::string> read;
+    for (const ir::Unit& unit : std::span(units).first(chosen_))
+      read.insert(unit.files.begin(), unit.files.end());
+    std::erase_if(results.regions, [&](const auto& region) { return !read.contains(region.location.file); });
+    std::erase_if(results.findings, [&](const model::Finding& finding) {
+      return !read.contains(finding.location.file) && !read.contains(finding.region.file);
+    });
+  }
   auto report = report::triage(std::move(results), ownFiles(), settings, sources);
   if (!report) return report;
   if (llvm::Error error = report::applyBaselines(*report, settings, sources)) return error;

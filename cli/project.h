@@ -16,7 +16,8 @@ public:
   /// Chooses the files and their flags.
   static llvm::Expected<Project> open(const CommandLine& line, const CheckOptions& options);
 
-  /// Afterwards `commands` are those of the files that could be loaded, and `files` tells of all.
+  /// Afterwards `commands` are those of the chosen files that could be loaded, followed by those of the
+  /// neighbours that they need, and `files` tells of all that were chosen.
   void load(const Progress& progress);
   /// Parses again the files that include a replaced one. Gives nothing if one fails.
   [[nodiscard]] std::optional<std::vector<ir::Unit>> unitsWith(const report::Texts& replacements) const;
@@ -26,6 +27,9 @@ public:
   /// Applies the settings, NOLINT comments and baselines.
   llvm::Expected<report::Report> triage(model::Results results, report::Sources& sources);
   [[nodiscard]] checks::Options analysisFor(const report::Settings& own) const;
+  [[nodiscard]] std::span<const frontend::Command> chosenCommands() const {
+    return {commands.data(), chosen_};
+  }
   [[nodiscard]] bool usesCache() const { return loading_.useCache; }
 
   std::string root; ///< Paths in reports start here.
@@ -39,12 +43,18 @@ private:
   explicit Project(report::Settings commandLine) : settings(std::move(commandLine)) {}
 
   llvm::Error choose(std::vector<frontend::Command> found, Shard shard);
+  /// The files of other shards, and those of the database that no path selects.
+  std::vector<frontend::Command> findNeighbours();
+  void loadNeighbours();
   /// Where the analysis fails, the files that make it fail alone are given up, and the rest analysed again.
   llvm::Expected<model::Results> analyzeWhatCanBe();
-  /// The loaded files, and their headers under the root.
+  /// The chosen files, and their headers under the root.
   [[nodiscard]] std::set<std::string> ownFiles() const;
 
   frontend::LoadOptions loading_;
+  frontend::Inputs inputs_;
+  bool hasNeighbours_ = false;
+  std::size_t chosen_ = 0;
   unsigned excluded_ = 0;
 };
 

@@ -51,6 +51,8 @@ std::string counted(std::size_t count, llvm::StringRef noun) {
 
 std::vector<model::Note> notes(const model::Finding& finding) {
   std::vector<model::Note> all = finding.related;
+  if (!finding.fixes.empty())
+    std::erase_if(all, [](const model::Note& note) { return note.message.starts_with("fix: "); });
   const auto stated = [&](llvm::StringRef words) {
     return std::ranges::any_of(finding.related, [&](const model::Note& note) {
       return llvm::StringRef(note.message).contains(words);

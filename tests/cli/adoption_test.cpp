@@ -146,6 +146,28 @@ TEST_F(Adoption, SuppressedFindingsAndMacrosAreNotFixed) {
   EXPECT_EQ(scratch.read("b.c"), hidden);
 }
 
+TEST_F(Adoption, WhatAChosenFileNeedsOfTheProjectIsInView) {
+  const std::map<std::string, std::string> files{
+      {"a.cpp", "namespace n { void step(int *); }\nvoid all(int *v, int n) {\n#pragma omp parallel for\n"
+                "for (int i = 0; i < n; i++) n::step(v + i); }\n"},
+      {"b.cpp",
+       "void shift(int *);\nnamespace n { void step(int *p) { shift(p); } }\n" + std::string(racySum)},
+      {"c.cpp", "void shift(int *p) { p[1] = p[0]; }\n"},
+      {"d.cu", "__global__ void k(int *p) { int i = threadIdx.x; if (i < 64) p[i] = 0; }\n"},
+      {"e.cu", "__global__ void k(int *);\nvoid f() { int *p; cudaMalloc(&p, 40); k<<<1, 32>>>(p); }\n"},
+      {"f.cpp", "#error never parsed for the others\n"}};
+  std::vector<std::string> entries;
+  for (const auto& [name, text] : files) {
+    scratch.write(name, text);
+    entries.push_back(R"({"directory": ".", "command": "c++", "file": ")" + name + "\"}");
+  }
+  scratch.write("compile_commands.json", "[" + llvm::join(entries, ",") + "]");
+  EXPECT_THAT(expect(1, {"-p", ".", "a.cpp"}).out,
+              AllOf(HasSubstr("c.cpp:1:"), HasSubstr("1 error. 1 region")));
+  EXPECT_THAT(expect(1, {"-p", ".", "d.cu"}).out, HasSubstr("e.cu:2:"));
+  EXPECT_THAT(expect(1, {".", "--shard=1/3"}).out, HasSubstr("2 errors. 2 regions"));
+}
+
 TEST_F(Adoption, EachFolderHasItsOwnRules) {
   scratch.write("a/.parcheck", "checks: -omp-*\n");
   scratch.write("a/sum.c", racySum);
