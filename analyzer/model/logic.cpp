@@ -65,6 +65,19 @@ bool parallel(Term a, Term b, int sign) {
 
 bool isTruthValue(Term term) { return term.isCondition() || term.isTrue() || term.isFalse(); }
 
+/// The value where a test holds, without the summands that ask it again.
+Term settled(Term value, Term holds, Term fails) {
+  if (value == holds || value == fails) return value.of(value == holds ? 1 : 0);
+  if (value.is(Kind::Ite) && (value[0] == holds || value[0] == fails))
+    return value[value[0] == holds ? 1 : 2];
+  Term result = value;
+  if (value.is(Kind::Sum))
+    for (const auto [coefficient, part] : llvm::zip(value->coefficients, value->args))
+      if (const Term known = settled(part, holds, fails); known != part)
+        result = result + (known - part) * coefficient;
+  return result;
+}
+
 /// The range of `value` where the condition holds.
 Range rangeWhere(Term value, Term condition) {
   Range range = value->range;
@@ -129,12 +142,8 @@ Term allEqual(Terms& pool, llvm::ArrayRef<Term> a, llvm::ArrayRef<Term> b) {
 Term ite(Term test, Term a, Term b) {
   if (const auto value = test.constant()) return *value != 0 ? a : b;
   const Term opposite = ~test;
-  const auto settled = [&](Term value, bool holds) {
-    if (!value.is(Kind::Ite) || (value[0] != test && value[0] != opposite)) return value;
-    return value[(value[0] == test) == holds ? 1 : 2];
-  };
-  a = settled(a, true);
-  b = settled(b, false);
+  a = settled(a, test, opposite);
+  b = settled(b, opposite, test);
   if (a == b) return a;
   if (isTruthValue(a) && isTruthValue(b)) {
     if (a.constant()) return a.isTrue() ? test | b : opposite & b;

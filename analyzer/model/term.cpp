@@ -137,7 +137,7 @@ Term Terms::apply(unsigned function, llvm::ArrayRef<Term> args) {
     data.traits = (data.traits & Pending) | Data;
   if (info.meaning == Meaning::Approximate || info.meaning == Meaning::Monotone) data.traits |= Approximate;
   if (info.synchronized) data.traits |= Synchronized;
-  if (info.meaning != Meaning::Table) data.traits |= Open;
+  if (info.meaning < Meaning::Table) data.traits |= Open;
   return term;
 }
 

@@ -36,6 +36,8 @@ constexpr unsigned maxGuesses = 8;      ///< Values tried for nonlinear atoms al
 constexpr std::size_t maxLookahead = 10;
 constexpr std::size_t maxTablePairs = 1 << 20;
 constexpr std::size_t maxTableEntries = 600;
+constexpr unsigned maxDepth = 400; ///< Of splits, which recurse.
+constexpr Int largestPlainValue = 64;
 constexpr unsigned deepestLevel = 63; ///< It shares its bit with all deeper ones.
 
 class Search {
@@ -49,7 +51,7 @@ public:
   /// On No, `conflict_` holds the splits that are to blame.
   Answer explore(Branch branch) {
     if (!branch.propagate()) return conflict_ = branch.conflict, Answer::No;
-    if (linear_.work() > end_) return Answer::Unknown;
+    if (linear_.work() > end_ || branch.depth > maxDepth) return Answer::Unknown;
     const Answer linear = linear_.solve(branch.literals.getArrayRef(), minimized_, branch.values);
     if (linear != Answer::Yes) return conflict_ = linear_.conflict(), linear;
     const Valuation point(branch.values);
@@ -272,7 +274,18 @@ Valuation Solver::smallest(llvm::ArrayRef<Term> conditions, llvm::ArrayRef<Term>
   for (const Int least : {1, 0}) {
     TermList bounded(conditions.begin(), conditions.end());
     for (const Term term : wanted) bounded.push_back(ge(term, term.has(Input | Data) ? least : 0));
-    if (const Solution solution = search(bounded, wanted); solution.possible()) return solution.values;
+    Solution solution = search(bounded, wanted);
+    if (!solution.possible()) continue;
+    // Where isl was needed, the point may lie in a far corner.
+    for (const Term term : wanted) {
+      if (solution.values(term) <= largestPlainValue) continue;
+      bounded.push_back(le(term, largestPlainValue));
+      if (Solution nearer = search(bounded, wanted); nearer.possible())
+        solution = std::move(nearer);
+      else
+        bounded.pop_back();
+    }
+    return solution.values;
   }
   return known;
 }

@@ -11,6 +11,9 @@ using namespace model;
 
 namespace {
 
+/// `term >= 0`. Of a term with two values, `ge` would make a test of what chooses the value.
+Term unfolded(Term term) { return term->pool->intern(Kind::Ge, 0, term, {}, {0, 1}); }
+
 /// A condition under which two terms are equal. It keeps floating-point values away from the solver.
 Term sameValue(Term a, Term b, llvm::DenseMap<std::pair<Term, Term>, Term>& known) {
   if (a == b) return a.of(1);
@@ -36,6 +39,10 @@ Term definition(Term atom) {
   case Kind::Mod: return implies(ge(atom[1], 1), eq(atom, atom[0] - div(atom[0], atom[1]) * atom[1]));
   case Kind::Wrap: return eq(atom, expandWrap(atom));
   case Kind::Ite: {
+    if (atom[1].constant() && atom[2].constant()) {
+      const auto is = [&](Term value) { return unfolded(atom - value) & unfolded(value - atom); };
+      return (atom[0] & is(atom[1])) | ((~atom[0]) & is(atom[2]));
+    }
     const Term choice = (atom[0] & eq(atom, atom[1])) | ((~atom[0]) & eq(atom, atom[2]));
     // A minimum is below both its operands whichever it equals, and most proofs need no more than that.
     for (const int sign : {1, -1})
@@ -56,9 +63,7 @@ Term definition(Term atom) {
     return atom.of(1);
   default:
     if (!atom.isCondition()) return atom.of(1);
-    // `eq` would fold a test of the condition's value back into the condition.
-    const auto literal = [&](Term term) { return atom->pool->intern(Kind::Ge, 0, term, {}, {0, 1}); };
-    return (atom & literal(atom - 1)) | ((~atom) & literal(-atom));
+    return (atom & unfolded(atom - 1)) | ((~atom) & unfolded(-atom));
   }
 }
 
