@@ -33,7 +33,7 @@ auto signature(const Access& access) {
                                   access.atomic,
                                   access.vague,
                                   access.afterWait,
-                                  access.afterSink,
+                                  access.sinks,
                                   access.afterSource,
                                   access.stored && access.stored->newest == 0 ? id(access.stored) : 0};
   for (const HeldLock& lock : access.locks) key.insert(key.end(), {id(lock.address), id(lock.held)});

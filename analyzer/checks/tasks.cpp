@@ -73,38 +73,54 @@ Term depends(const Spawn& earlier, const Spawn& later, bool exclusive = false) {
   return found & lt(earlier.number, later.number);
 }
 
-/// That dependences make `first` end before `last` starts, or else before the creator has spawned `now`
-/// tasks.
-Term finishedBefore(RegionCheck& check, const Pair& pair, const Spawn& first,
-                    const std::optional<Spawn>& last, Term now) {
-  std::vector<std::pair<Spawn, Term>> after{{first, check.terms.truth(true)}};
-  if (!first.dependences.empty())
-    for (const Scope* task : childrenWithDependences(check, pair.level))
-      for (const bool renamed : {false, true}) {
-        const Spawn middle =
-            renamed ? Spawn(task, [&](Term term) { return pair.second(term); }) : Spawn(task, same);
-        if (after.size() > maxIntermediateTasks ||
-            llvm::any_of(after, [&](const auto& known) { return known.first.number == middle.number; }))
+/// A point in a creator's code, or the end of it.
+struct Moment {
+  const Scope* creator;
+  const Scope* scope; ///< Task groups that are not around this have ended.
+  Term spawned;
+  Substitution* second = nullptr;
+};
+
+/// That dependences make `first` end before `last` starts, or else before the creator has come to `now`.
+Term finishedBefore(RegionCheck& check, const Scope* first, const std::optional<Spawn>& last, Moment now) {
+  const auto spawn = [&](const Scope* task, bool renamed) {
+    Spawn made(task, [&](Term term) { return renamed ? (*now.second)(term) : term; });
+    if (llvm::any_of(scopesBetween(task, now.creator), [&](const Scope* scope) {
+          return scope->kind == ScopeKind::TaskGroup && !scope->contains(now.scope);
+        }))
+      made.deferred = check.terms.truth(false);
+    return made;
+  };
+  std::vector<std::pair<Spawn, Term>> after{{spawn(first, false), check.terms.truth(true)}};
+  if (!first->dependences.empty())
+    for (const Scope* task : childrenWithDependences(check, now.creator))
+      for (const bool renamed : {false, now.second != nullptr}) {
+        const Spawn middle = spawn(task, renamed);
+        if (after.size() > maxIntermediateTasks || llvm::any_of(after, [&](const auto& known) {
+              return known.first.number == middle.number && known.first.exists == middle.exists;
+            }))
           continue;
         Term reached = check.terms.truth(false);
         for (const auto& [earlier, condition] : after) reached |= condition & depends(earlier, middle);
         if (!reached.isFalse()) after.emplace_back(middle, reached & middle.exists);
       }
-  Term finished = last ? depends(first, *last, true) : check.terms.truth(false);
+  Term finished = last ? depends(after.front().first, *last, true) : check.terms.truth(false);
   for (const auto& [task, condition] : after) {
-    finished |= condition & ~task.deferred & lt(task.number, now);
+    finished |= condition & ~task.deferred & lt(task.number, now.spawned);
     if (last) finished |= condition & depends(task, *last);
   }
   return finished;
 }
 
-/// That the access is in a descendant which outlives the creator's child.
-Term outlives(const Access& access, llvm::ArrayRef<const Scope*> tasks) {
-  Term escaped = access.guard.of(0);
-  for (std::size_t index = 1; index < tasks.size(); ++index) {
-    const auto between = scopesBetween(tasks[index], tasks[index - 1]);
+/// That the innermost of the tasks outlives the outermost.
+Term outlives(RegionCheck& check, llvm::ArrayRef<const Scope*> tasks) {
+  Term escaped = check.terms.truth(false);
+  for (const auto [parent, child] : llvm::zip(tasks, tasks.drop_front())) {
+    const auto between = scopesBetween(child, parent);
     if (llvm::any_of(between, [](const Scope* scope) { return scope->kind == ScopeKind::TaskGroup; })) break;
-    escaped |= tasks[index]->deferred & eq(tasks[index]->entry.waits, tasks[index - 1]->exit.waits);
+    escaped |= eq(child->entry.waits, parent->exit.waits) &
+               ~finishedBefore(check, child, std::nullopt, {parent, parent, parent->exit.spawned}) &
+               child->deferred;
   }
   return escaped;
 }
@@ -133,8 +149,10 @@ Term stillRunning(RegionCheck& check, const Pair& pair) {
       ne(tasks.back()->ids.front(), pair.second((others.empty() ? pair.level : others.back())->ids.front()));
   const Term unwaited = eq(child->entry.waits, pair.second(clocks.waits));
   const Term unordered =
-      unwaited.isFalse() ? unwaited : unwaited & ~finishedBefore(check, pair, Spawn(child, same), later, now);
-  return running & (unordered | outlives(pair.a, tasks));
+      unwaited.isFalse()
+          ? unwaited
+          : unwaited & ~finishedBefore(check, child, later, {pair.level, pair.b.scope, now, &pair.second});
+  return running & (unordered | outlives(check, tasks));
 }
 
 bool mayBeChained(RegionCheck& check, const Pair& pair, const solve::Valuation& values) {
@@ -147,7 +165,7 @@ bool mayBeChained(RegionCheck& check, const Pair& pair, const solve::Valuation& 
                         [](const Scope* scope) { return scope->kind == ScopeKind::Loop; });
   };
   if (others.empty() || (children.size() < maxIntermediateTasks && llvm::none_of(children, inLoop)) ||
-      values.holds(outlives(pair.a, tasks)))
+      values.holds(outlives(check, tasks)))
     return false;
 
   // A chain needs a task in between that waits for the first, and one for which the second waits.

@@ -23,6 +23,41 @@ std::string position(const InstanceView& view, const std::array<Term, 3>& ids, c
   return parts.size() == 1 ? parts.front() : "(" + llvm::join(parts, ", ") + ")";
 }
 
+/// What must hold of the inputs for the region to run at all, as far as it is plain.
+TermList wayIn(const RegionCheck& check) {
+  TermList facts = conjuncts(check.region.context);
+  if (const std::optional<Launch>& launch = check.region.launch; launch && launch->site)
+    for (int axis = 0; axis < 3; ++axis)
+      facts.append({eq(launch->grid[axis], launch->askedGrid[axis]),
+                    eq(launch->block[axis], launch->askedBlock[axis])});
+  llvm::erase_if(facts, [](Term fact) {
+    return llvm::any_of(leaves(fact), [](Term leaf) { return !leaf.is(Role::Input); });
+  });
+  return facts;
+}
+
+/// Values for the inputs that the question leaves free, chosen so that the facts hold. The rest stay.
+solve::Values enter(const RegionCheck& check, TermList facts, const Question& question,
+                    const solve::Valuation& values) {
+  solve::Values chosen;
+  if (llvm::all_of(facts, [&](Term fact) { return values.holds(fact); })) return chosen;
+  const TermList asked = check.inputs(question.conditions);
+  TermList free;
+  for (const Term input : check.inputs(facts))
+    if (llvm::is_contained(asked, input))
+      facts.push_back(eq(input, values(input)));
+    else
+      free.push_back(input);
+  if (const std::optional<Launch>& launch = check.region.launch)
+    for (const Term size : launch->grid) facts.push_back(ge(size, values(size)));
+  solve::Solver solver;
+  const solve::Solution solution = solver.solve(facts);
+  if (!solution.possible()) return chosen;
+  const solve::Valuation least = solver.smallest(facts, free, solution.values);
+  for (const Term input : free) chosen[input] = least(input);
+  return chosen;
+}
+
 } // namespace
 
 std::string listed(llvm::ArrayRef<std::string> items, const char* conjunction) {
@@ -91,9 +126,12 @@ Touch InstanceView::touch(const Access& access) const {
   const bool indexed = !access.offset.constant() ||
                        (object && object->array && llvm::StringRef(access.site.text()).contains('['));
   // A field of an element counts by elements, not by fields.
-  const bool inRecord = !llvm::StringRef(access.site.text()).ends_with("]") && !access.offset.constant();
+  const llvm::StringRef text = access.site.text();
+  const bool inRecord = !text.ends_with("]") && !text.starts_with("*") && !access.offset.constant();
   const Int unit = inRecord || !access.size.constant() ? stride(access.offset) : *access.size.constant();
-  if (indexed && unit > 0) touch.element = narrow(floorDiv((*this)(access.offset), unit));
+  // An address has 64 bits, so that an index just below 2^64 is a negative one.
+  if (indexed && unit > 0)
+    touch.element = narrow(floorDiv(static_cast<std::int64_t>((*this)(access.offset)), unit));
   return touch;
 }
 
@@ -114,7 +152,10 @@ TermList idsAround(const Scope* scope) {
 }
 
 std::string recordInputs(const RegionCheck& check, Finding& finding, const Question& question,
-                         const solve::Valuation& values) {
+                         const solve::Valuation& found) {
+  const TermList facts = wayIn(check);
+  const solve::Values chosen = enter(check, facts, question, found);
+  const auto values = [&](Term term) { return chosen.lookup_or(term, found(term)); };
   TermList sources = question.conditions;
   TermList dimensions;
   if (const std::optional<Launch>& launch = check.region.launch) {
@@ -128,13 +169,16 @@ std::string recordInputs(const RegionCheck& check, Finding& finding, const Quest
     }
   }
   std::vector<std::string> shown;
+  const TermList telling = check.inputs(sources);
+  sources.append(facts);
   for (const Term input : check.inputs(sources)) {
     const std::string name = check.nameOf(input);
     if (llvm::is_contained(dimensions, input) ||
         (input.is(Kind::Apply) && !check.run.spellings.contains(input)) || name == "?")
       continue;
     finding.witness.values.push_back({name, narrow(values(input))});
-    if (shown.size() < maxInputsShown) shown.push_back(name + " = " + toString(values(input)));
+    if (shown.size() < maxInputsShown && llvm::is_contained(telling, input))
+      shown.push_back(name + " = " + toString(values(input)));
   }
   return shown.empty() ? "" : "with " + listed(shown) + ", ";
 }

@@ -233,7 +233,7 @@ void Executor::record(const Node& node, Term address, Term bytes, const Recorded
                       .atomic = address == atomicAddress_,
                       .vague = what.vague,
                       .afterWait = open_.waited,
-                      .afterSink = open_.afterSink,
+                      .sinks = open_.sinks,
                       .afterSource = open_.afterSource,
                       .implicit = implicit_});
 }

@@ -147,6 +147,8 @@ Executor::Checkpoint Executor::checkpoint() {
     point.gaps = region->gaps.size();
     point.tasks = region->tasks.size();
     point.branches = region->branches.size();
+    point.sinks = open_.sinks;
+    point.afterSource = open_.afterSource;
   }
   return point;
 }
@@ -164,6 +166,8 @@ void Executor::rollBack(const Checkpoint& to) {
     region->gaps.resize(to.gaps);
     region->tasks.resize(to.tasks);
     region->branches.resize(to.branches);
+    open_.sinks = to.sinks;
+    open_.afterSource = to.afterSource;
   }
 }
 

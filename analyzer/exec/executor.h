@@ -71,6 +71,8 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
     std::size_t gaps = 0;
     std::size_t tasks = 0;
     std::size_t branches = 0;
+    unsigned sinks = 0;
+    bool afterSource = false;
   };
   /// What earlier executions showed of a loop, which saves attempts at the next.
   struct LoopMemo {
@@ -266,7 +268,7 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
     std::array<bool, 6> axesRead{};
     bool tasks = false;
     bool waited = false;
-    bool afterSink = false;
+    unsigned sinks = 0;
     bool afterSource = false;
   } open_;
 };

@@ -109,7 +109,8 @@ private:
     Carried value{.slot = slot,
                   .bookkeeping =
                       slot.object == x_.clocks_ && slot.offset / 8 != static_cast<int>(Clock::MaxThreads)};
-    value.counts = !divided_ || value.bookkeeping || isDividedCounter(object);
+    value.divided = divided_ && isDividedCounter(object);
+    value.counts = !divided_ || value.bookkeeping || value.divided;
     std::string name = object ? object->name : "?";
     if (value.isVersion()) {
       value.first = x_.memory_.version(start_.state, slot);

@@ -247,11 +247,11 @@ void Executor::iteration(const Node& node) {
 
   // The loop goes on to the next trip whoever runs this one, so the condition is only a guard.
   const Term entry = state_.path;
-  open_.afterSink = open_.afterSource = false;
+  const std::pair order(open_.sinks, open_.afterSource);
   state_.path &= mine;
   structured(node.kids.front());
   state_.path = entry;
-  open_.afterSink = open_.afterSource = false;
+  std::tie(open_.sinks, open_.afterSource) = order;
 }
 
 void Executor::task(const Node& node) {
@@ -286,8 +286,8 @@ void Executor::ordered(const Node& node) {
   open_.afterSource |= has(node, ClauseKind::Source);
   for (const Node& clause : clauses(node, ClauseKind::Sink)) {
     if (!loop) break;
-    loop->sinks.push_back(evalAll(clause.kids));
-    open_.afterSink = true;
+    loop->sinks.resize(open_.sinks++); // Without those of an earlier attempt at the loop.
+    loop->sinks.push_back({evalAll(clause.kids), state_.path});
   }
 }
 

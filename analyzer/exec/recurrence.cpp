@@ -76,7 +76,7 @@ bool Recurrences::solveExactly(Carried& value) {
   Term step = plain - value.placeholder;
   if (!isInvariant(step)) return false;
   const unsigned bits = 8 * value.slot.type.size;
-  const bool wraps = plain != value.next && !value.base;
+  const bool wraps = plain != value.next && !value.base && !value.divided;
   if (wraps) step = wrap(step, bits, true);
   const Term linear = value.first + counter_ * step;
   define(value, !wraps || staysInType(value, step)

@@ -15,6 +15,8 @@ struct Carried {
   bool counts = true; ///< False where an instance runs only some of the trips, and so carries something else.
   bool bookkeeping = false;
   bool periodic = false;
+  bool divided =
+      false; ///< The variable of a divided loop, whose values are counted out beforehand and never wrap.
 
   bool isVersion() const { return slot.stride != 0 || slot.type.kind == ir::TypeKind::Void; }
 };

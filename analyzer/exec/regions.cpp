@@ -21,6 +21,7 @@ void resolve(Scope& scope, Substitution& resolved) {
   resolve(scope.exit, resolved);
   for (Term* term : {&scope.guard, &scope.size, &scope.deferred, &scope.index}) *term = resolved(*term);
   for (Dependence& dependence : scope.dependences) dependence.address = resolved(dependence.address);
+  for (Sink& sink : scope.sinks) sink.guard = resolved(sink.guard);
   scope.ids = resolved(scope.ids);
 }
 

@@ -56,6 +56,12 @@ struct Dependence {
   Term address;
 };
 
+/// What an iteration of an `ordered` loop waits for.
+struct Sink {
+  TermList distance; ///< Back to one iteration, in each loop's variable; empty for all earlier ones.
+  Term guard;
+};
+
 /// One level of the nesting of calls, loops and constructs around an event.
 struct Scope {
   ScopeKind kind = ScopeKind::Call;
@@ -76,7 +82,7 @@ struct Scope {
   bool once = false;          ///< Work that one instance does.
   bool implied = false;       ///< A team that a caller out of view may provide.
   std::vector<Dependence> dependences;
-  std::vector<TermList> sinks; ///< The distances that a doacross loop waits for.
+  std::vector<Sink> sinks;
 
   bool isFork() const { return kind >= ScopeKind::Team; }
   /// Whether `inner` is this scope or lies in it.
@@ -129,7 +135,7 @@ struct Access {
   bool atomic = false;
   bool vague = false;     ///< It touches some of its bytes, or none.
   bool afterWait = false; ///< The instance has waited in a loop for another.
-  bool afterSink = false; ///< Of a doacross loop.
+  unsigned sinks = 0;     ///< How many of its loop's sinks come before it.
   bool afterSource = false;
   bool implicit = false; ///< A clause makes it, or the end of the variable's life.
 

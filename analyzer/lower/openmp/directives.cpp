@@ -94,8 +94,12 @@ private:
   }
 
   Node ordered() {
-    if (body_) return exclusive("ordered");
-    return construct(Construct::Ordered, doacrossClauses(function_, directive_), {});
+    if (!body_) return construct(Construct::Ordered, doacrossClauses(function_, directive_), {});
+    // A block waits for those of all earlier iterations, and its end lets the next one in.
+    const auto point = [&](ir::ClauseKind kind) {
+      return construct(Construct::Ordered, {make(Op::Clause, {}, kind)}, {});
+    };
+    return sequence(point(ir::ClauseKind::Sink), exclusive("ordered"), point(ir::ClauseKind::Source));
   }
 
   Node atomic() {

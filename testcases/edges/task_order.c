@@ -1,0 +1,31 @@
+// A task has ended once a task that depends on it has.
+
+void group_waits_through_a_dependence(float *a) {
+#pragma omp parallel
+#pragma omp single
+  {
+#pragma omp task depend(out : a[0])
+    a[0] = 1;
+#pragma omp taskgroup
+    {
+#pragma omp task depend(in : a[0])
+      a[1] = a[0];
+    }
+    a[0] = 2;
+  }
+}
+
+void child_waits_for_its_own_child(float *a) {
+#pragma omp parallel
+#pragma omp single
+  {
+#pragma omp task
+    {
+#pragma omp task depend(out : a[0])
+      a[0] = 1;
+#pragma omp taskwait depend(in : a[0])
+    }
+#pragma omp taskwait
+    a[0] = 2;
+  }
+}
