@@ -28,7 +28,7 @@ struct Findings {
 Outcome checkRegion(Run& run, const Region& region, solve::Solver& solver, const Options& options) {
   RegionCheck check(run, region, solver, options);
   if (region.launch) {
-    if (!checkLaunch(check)) return check.conclude();
+    if (!(check.dialect.isSycl() ? checkNdRange : checkLaunch)(check)) return check.conclude();
     checkOverflow(check);
     if (!check.hasFindings()) checkBounds(check);
     checkTails(check);
@@ -38,6 +38,7 @@ Outcome checkRegion(Run& run, const Region& region, solve::Solver& solver, const
   if (region.launch) {
     checkDeviceMemory(check);
     checkCoverage(check);
+    checkAccessors(check);
   } else {
     checkHazards(check);
     checkPrivateCopies(check);
@@ -121,6 +122,16 @@ Routines entryPoints(Routines routines) {
   return routines;
 }
 
+/// A SYCL kernel is run by the function around its command group; any other routine can be run itself.
+const ir::Routine* launcherOf(const ir::Routine& routine) {
+  const ir::Routine* launcher = &routine;
+  for (int depth = 0; routine.function->sycl && depth < 3 && launcher->function->name == "operator()" &&
+                      !launcher->callers.empty();
+       ++depth)
+    launcher = launcher->callers.front();
+  return launcher;
+}
+
 std::vector<const ir::Node*> regionsOf(const ir::Routine& routine) {
   // The constructs of a function that is itself a team's body are one region.
   if (routine.orphans) return {routine.regions.front()};
@@ -162,6 +173,9 @@ Results analyze(std::span<const ir::Unit> units, const Options& options) {
             return !merger.has(locate(*routine->unit, region->span)) && !reached.contains(region);
           }))
         next.insert(routine);
+    for (const ir::Routine* routine : Routines(next.begin(), next.end()))
+      if (const ir::Routine* launcher = launcherOf(*routine); !executed.contains(launcher))
+        next.insert(launcher);
     if (next.empty()) break;
     roots.assign(next.begin(), next.end());
   }

@@ -140,10 +140,12 @@ private:
           return !id.constant() && mentions(access_.offset, id) && !mentions(access_.guard, id);
         });
     const auto tail = tailThreads();
-    Finding& finding = check_.report(
-        unguarded ? "missing-bounds-check" : "out-of-bounds", severity, access_.site,
-        words("'{0}' is out of bounds{1}", access_.site.text(),
-              tail ? " for the last " + (*tail == 1 ? "thread" : counted(*tail, "thread")) : ""));
+    Finding& finding =
+        check_.report(unguarded ? "missing-bounds-check" : "out-of-bounds", severity, access_.site,
+                      words("'{0}' is out of bounds{1}", access_.site.text(),
+                            tail ? " for the last " + (*tail == 1 ? check_.dialect.thread
+                                                                  : counted(*tail, check_.dialect.thread))
+                                 : ""));
     finding.subject = bufferName(check_, access_);
     const Touch& touch = finding.witness.touches.emplace_back(view.touch(access_));
     const std::string with = recordInputs(check_, finding, question_, values);
@@ -151,8 +153,8 @@ private:
     finding.witness.extent = narrow(view(object_.extent) / unit);
     finding.related.push_back(
         {(launch_.site ? launch_.site : access_.site).location(),
-         words("{0}launched with {1}; {2} {3} {4}", with, shapeOf(*finding.witness.launch), touch.instance,
-               verbFor(access_), view.element(access_))});
+         words("{0}launched with {1}; {2} {3} {4}", with, shapeOf(check_, *finding.witness.launch),
+               touch.instance, verbFor(access_), view.element(access_))});
     const std::string holds = view(object_.extent) % unit == 0 ? counted(*finding.witness.extent, "element")
                                                                : counted(view(object_.extent), "byte");
     finding.related.push_back({object_.site ? object_.site.location() : object_.declared,
@@ -169,6 +171,22 @@ private:
   Question question_;
 };
 
+/// A SYCL accessor may cover less than its buffer, and knows the size of a buffer that is out of view. That
+/// size counts only where the launch was made from it.
+bool checkAccessorRange(RegionCheck& check, const Access& access, const Object* buffer) {
+  const auto accessors =
+      llvm::to_vector(llvm::make_filter_range(check.region.mappings, [&](const Mapping& accessor) {
+        return targets(accessor.address).front().object == access.object;
+      }));
+  if (accessors.size() != 1 || (buffer && buffer->extent == accessors[0].bytes)) return false;
+  const TermList sizes = check.inputs(check.region.launch->global);
+  const TermList lengths = check.inputs(accessors[0].bytes);
+  if (!llvm::all_of(lengths, [&](Term length) { return llvm::is_contained(sizes, length); })) return false;
+  Access shifted = access;
+  shifted.offset = access.offset - targets(accessors[0].address).front().offset;
+  return BoundsCheck(check, shifted, {.extent = accessors[0].bytes, .site = accessors[0].clause}).run();
+}
+
 } // namespace
 
 void checkBounds(RegionCheck& check) {
@@ -178,9 +196,9 @@ void checkBounds(RegionCheck& check) {
   for (const Access* access : distinctAccesses(check.region)) {
     const Object* object = check.run.find(access->object);
     const Term reason = isGlobal(check, *access) ? access->guard : access->object;
-    if (!object || !object->extent || explained.contains(reason) || explained.contains(access->object))
-      continue;
-    if (BoundsCheck(check, *access, *object).run())
+    if (explained.contains(reason) || explained.contains(access->object)) continue;
+    if (checkAccessorRange(check, *access, object) ||
+        (object && object->extent && BoundsCheck(check, *access, *object).run()))
       explained.insert_range(std::array{reason, access->object});
   }
 }

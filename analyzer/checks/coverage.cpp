@@ -71,7 +71,7 @@ public:
     finding.related.push_back(
         {access_.site.location(),
          words("{0}the launch has {1}, and no thread {2} {3}, which the guard allows", with,
-               shapeOf(*finding.witness.launch), verbFor(access_), view.element(access_))});
+               shapeOf(check_, *finding.witness.launch), verbFor(access_), view.element(access_))});
     suggestRounding(finding);
     return true;
   }
@@ -132,15 +132,16 @@ private:
     recordInputs(check_, finding, {}, {});
     finding.related.push_back(
         {access_.site.location(),
-         words("the launch has {0}, which leaves the last {1} of {2} out", shapeOf(*finding.witness.launch),
-               toString(rest), toString(division_->dividend))});
+         words("the launch has {0}, which leaves the last {1} of {2} out",
+               shapeOf(check_, *finding.witness.launch), toString(rest), toString(division_->dividend))});
     return true;
   }
 
   Finding& start(Severity severity) {
     const std::string name = bufferName(check_, access_);
     Finding& finding = check_.report("incomplete-coverage", severity, launch_.site,
-                                     "this grid is too small to reach all of '" + name + "'");
+                                     words("this {0} is too small to reach all of '{1}'",
+                                           check_.dialect.isSycl() ? "range" : "grid", name));
     finding.subject = name;
     return finding;
   }

@@ -45,7 +45,7 @@ void checkDivergence(RegionCheck& check) {
     const solve::Valuation values = check.smallest(plain, ids, exact.values);
     Finding& finding =
         check.report("barrier-divergence", severityOf(check, {plainlyMissed, point.guard}, values),
-                     point.site, "not all threads reach this " + what);
+                     point.site, words("not all {0}s reach this {1}", check.dialect.thread, what));
     finding.witness.touches = {InstanceView(check, values).who(point.scope),
                                InstanceView(check, values, &second)
                                    .who(point.fork->kind == ScopeKind::Team ? point.fork : point.scope)};

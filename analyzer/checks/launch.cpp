@@ -124,6 +124,21 @@ void inferBlock(RegionCheck& check) {
   }
 }
 
+/// The integers that a kernel is given, by name: its parameters, or what a SYCL kernel reads of its captures.
+std::vector<std::pair<std::string, Term>> lengthsOf(const RegionCheck& check) {
+  const Launch& launch = *check.region.launch;
+  const ir::Function& kernel = *check.region.routine->function;
+  std::vector<std::pair<std::string, Term>> lengths;
+  for (const auto [slot, value] :
+       llvm::zip(llvm::ArrayRef(kernel.slots).take_front(kernel.parameters), launch.arguments))
+    if (slot.type.isInteger()) lengths.emplace_back(slot.name, value);
+  for (const Access& access : check.region.accesses)
+    if (kernel.sycl && access.object == launch.arguments.front() && access.previous &&
+        access.site.node->type.isInteger())
+      lengths.emplace_back(access.site.text(), access.previous);
+  return lengths;
+}
+
 } // namespace
 
 bool checkLaunch(RegionCheck& check) {
@@ -251,27 +266,34 @@ std::string shapeOf(const LaunchShape& shape) {
   return sizes(shape.grid, "block") + " of " + sizes(shape.block, "thread");
 }
 
+std::string shapeOf(const RegionCheck& check, const LaunchShape& shape) {
+  const Launch& launch = *check.region.launch;
+  if (launch.dimensions == 0) return shapeOf(shape);
+  const auto sizes = [&](const std::array<std::int64_t, 3>& axes, const char* noun) {
+    std::string outer;
+    for (unsigned axis = launch.dimensions - 1; axis > 0; --axis) outer += words("{0}x", axes[axis]);
+    return outer.empty() ? counted(axes[0], noun) : words("{0}{1} {2}s", outer, axes[0], noun);
+  };
+  return launch.grouped ? sizes(shape.grid, "work-group") + " of " + sizes(shape.block, "work-item")
+                        : sizes(shape.grid, "work-item");
+}
+
 void suggestGuard(RegionCheck& check, Finding& finding, const Access& access, const Question& fault) {
   const Launch& launch = *check.region.launch;
-  const ir::Function& kernel = *check.region.routine->function;
+  const auto lengths = lengthsOf(check);
   std::vector<std::pair<std::string, Term>> ids = launch.namedIds;
   if (const auto [name, rest] = llvm::StringRef(access.site.text()).split('[');
       rest.ends_with("]") && !rest.contains('[') && access.size.constant())
     ids.emplace(ids.begin(), rest.drop_back().str(), div(access.offset, access.size));
   for (const auto& [name, id] : ids)
-    for (std::size_t index = 0; index < std::min<std::size_t>(kernel.parameters, launch.arguments.size());
-         ++index) {
-      const Term length = launch.arguments[index];
-      const std::string text = name + " < " + kernel.slots[index].name;
-      if (!kernel.slots[index].type.isInteger()) continue;
+    for (const auto& [lengthName, length] : lengths) {
+      const std::string text = name + " < " + lengthName;
       // The guard must stop the fault, and stop nothing else.
       const Question spared{{ge(id, length), ~fault.conditions.front(), access.guard}, fault.given};
       if (launch.site &&
           (!check.ask(fault.with(lt(id, length))).impossible() || !check.ask(spared).impossible()))
         continue;
-      if (!launch.site && llvm::count_if(llvm::ArrayRef(kernel.slots).take_front(kernel.parameters),
-                                         [](const ir::Variable& slot) { return slot.type.isInteger(); }) != 1)
-        break;
+      if (!launch.site && lengths.size() != 1) return;
       finding.remedies.push_back({Remedy::Kind::Guard, access.site.location(), {}, "", text});
       return finding.related.push_back({access.site.location(), "fix: guard with 'if (" + text + ")'"});
     }

@@ -26,6 +26,8 @@ bool isGlobal(const RegionCheck& check, const Access& access);
 std::vector<const Access*> distinctAccesses(const model::Region& region);
 /// "4 blocks of 256 threads".
 std::string shapeOf(const model::LaunchShape& shape);
+/// The same in the words of the region's dialect.
+std::string shapeOf(const RegionCheck& check, const model::LaunchShape& shape);
 /// Proposes a guard under which `fault` cannot happen, if the kernel has the names to write one.
 void suggestGuard(RegionCheck& check, Finding& finding, const Access& access, const Question& fault);
 

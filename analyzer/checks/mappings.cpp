@@ -1,4 +1,4 @@
-// Map clauses with the wrong direction, or too short a section.
+// Map clauses with the wrong direction or too short a section, and copies that are not updated.
 #include "checks/race_report.h"
 #include "checks/witness.h"
 
@@ -13,8 +13,7 @@ namespace {
 
 Finding& report(RegionCheck& check, Severity severity, const Mapping& mapping, Site site, std::string message,
                 const std::string& advice) {
-  Finding& finding = check.report(check.rule("").starts_with("omp") ? "target-mapping" : "data-mapping",
-                                  severity, site, std::move(message));
+  Finding& finding = check.report("target-mapping", severity, site, std::move(message));
   finding.subject = mapping.clause.text();
   finding.related.push_back({mapping.clause.location(), "fix: " + advice});
   return finding;
@@ -75,11 +74,12 @@ void checkDirection(RegionCheck& check, const Mapping& mapping, llvm::ArrayRef<c
     // A later trip of a serial loop may read what an earlier one wrote.
     const bool looped = firstWrite != uses.end() && uses.front()->offset != (*firstWrite)->offset;
     if (solution.possible() && !looped)
-      suggestCopying(report(check, severityOf(check, uses.front()->guard, solution.values), mapping,
-                            uses.front()->site,
-                            "'" + name + "' is read on the device, but its values were never copied there",
-                            "map '" + name + "' with '" + (firstWrite == uses.end() ? "to" : "tofrom") + "'"),
-                     mapping);
+      suggestCopying(
+          report(check, severityOf(check, uses.front()->guard, solution.values), mapping, uses.front()->site,
+                 "'" + name + "' is read on the device, but its values were never copied there",
+                 "map '" + name + "' with '" +
+                     (firstWrite == uses.end() ? check.dialect.mapIn : check.dialect.mapBoth) + "'"),
+          mapping);
     else if (!solution.impossible())
       check.undecided(uses.front()->site,
                       "whether '" + name + "' has values on the device before it is read is not known");
@@ -94,10 +94,40 @@ void checkDirection(RegionCheck& check, const Mapping& mapping, llvm::ArrayRef<c
   if (lost == check.region.hazards.end() && (scratch || mapping.inherited)) return;
   Finding& finding = report(check, Severity::Warning, mapping, (*firstWrite)->site,
                             "'" + name + "' is written on the device, but never copied back",
-                            "map '" + name + "' with '" + (uses.front()->reads() ? "tofrom" : "from") + "'");
+                            "map '" + name + "' with '" +
+                                (uses.front()->reads() ? check.dialect.mapBoth : check.dialect.mapOut) + "'");
   suggestCopying(finding, mapping);
   if (lost != check.region.hazards.end())
     finding.related.push_back({lost->site.location(), "the host reads its old values here"});
+}
+
+/// While data is mapped the host and the device each have a copy, and only an update joins the two.
+bool checkUpdates(RegionCheck& check, const Mapping& mapping, llvm::ArrayRef<const Access*> uses) {
+  const std::string& name = mapping.clause.text();
+  for (const Hazard& host : check.region.hazards) {
+    const bool hostReads = host.kind == Hazard::Kind::HostReadsOld;
+    if ((!hostReads && host.kind != Hazard::Kind::DeviceReadsOld) || host.other.node != mapping.clause.node)
+      continue;
+    for (const Access* use : uses) {
+      if (!hostReads && !use->reads()) break; // The device makes values of its own.
+      const Term same = le(use->offset, host.value) & lt(host.value, use->offset + use->size);
+      if (use->vague || (hostReads && !use->writes()) ||
+          !check.ask({{same, use->guard, host.guard}, {use->given}}).possible())
+        continue;
+      Finding& finding = check.report(
+          "target-mapping", Severity::Warning, hostReads ? host.site : use->site,
+          hostReads ? "the host reads '" + name + "', but only the device's copy has the new values"
+                    : "the device reads '" + name + "', but only the host's copy has the new values");
+      finding.subject = name;
+      finding.related = {
+          {(hostReads ? use->site : host.site).location(), "they are written here"},
+          {mapping.clause.location(), "the two copies are apart from here on"},
+          {finding.location, words("fix: put '#pragma {0}({1})' between the two",
+                                   hostReads ? check.dialect.updateHost : check.dialect.updateDevice, name)}};
+      return true;
+    }
+  }
+  return false;
 }
 
 } // namespace
@@ -117,9 +147,10 @@ void checkMappings(RegionCheck& check) {
     const Object* object = check.run.find(places.front().object);
     if (uses.empty() || sections > 1 || (object && !object->array && mapping.bytes != object->extent))
       continue;
-    if (llvm::none_of(uses, [&](const Access* use) {
-          return checkSection(check, mapping, places.front().offset, *use);
-        }))
+    if (llvm::none_of(
+            uses,
+            [&](const Access* use) { return checkSection(check, mapping, places.front().offset, *use); }) &&
+        !checkUpdates(check, mapping, uses))
       checkDirection(check, mapping, uses);
   }
 }

@@ -155,6 +155,8 @@ private:
       advise(finding, a_.site,
              "make the update atomic, or accumulate in a local variable with a reduction clause");
     suggestAtomic(finding, a_);
+    if (object_ && object_->clause && object_->clause.node->as<ir::ClauseKind>() == ir::ClauseKind::Reduction)
+      excuseIfAccelerated(finding);
     end(finding);
   }
 
@@ -182,7 +184,7 @@ private:
       if (use->writes()) written |= whenMade(*use);
     }
     const bool needed = (object_ && object_->readAfterRegion) || (!read && a_.offset.constant());
-    const bool outlives = !object_ || object_->space != ir::Space::Stack;
+    const bool outlives = (!object_ || object_->space != ir::Space::Stack) && !check_.dialect.isOpenAcc();
     if (!loop_ || (!needed && !outlives)) return "private(" + item + ")";
     Term anyIteration = check_.run.terms.truth(true);
     for (const Term test : conjuncts(a_.guard))
@@ -192,6 +194,14 @@ private:
     if (isSet(anyIteration)) return "lastprivate(" + item + ")";
     if (!needed) return "private(" + item + ")";
     return written.has(Approximate | Partial) ? "" : "lastprivate(conditional:" + item + ")";
+  }
+
+  /// For what OpenACC forbids, and its compilers often get right all the same.
+  void excuseIfAccelerated(Finding& finding) const {
+    if (!check_.dialect.isOpenAcc()) return;
+    finding.severity = Severity::Warning;
+    finding.related.push_back(
+        {finding.location, "some compilers make this work, but OpenACC does not require it"});
   }
 
   void sharedVariable() {
@@ -208,6 +218,7 @@ private:
       advise(finding, a_.site, words("make '{0}' thread_local or threadprivate", object_->name));
     else
       advise(finding, a_.site, "give each thread memory of its own");
+    if (object_ && !object_->array && a_.size == object_->extent) excuseIfAccelerated(finding);
     end(finding);
   }
 
@@ -239,7 +250,8 @@ private:
   }
 
   bool lacksWorksharing() const {
-    if (pair_.amongTasks || pair_.level->kind != ScopeKind::Team || (a_.offset - b_.offset).has(Instance) ||
+    const ScopeKind redundant = check_.dialect.isOpenAcc() ? ScopeKind::League : ScopeKind::Team;
+    if (pair_.amongTasks || pair_.level->kind != redundant || (a_.offset - b_.offset).has(Instance) ||
         a_.offset.has(Instance) || a_.guard.has(Instance))
       return false;
     const auto scopes = scopesBetween(a_.scope, pair_.level);
@@ -251,10 +263,13 @@ private:
   }
 
   void missingWorksharing() {
-    Finding& finding =
-        start("missing-worksharing",
-              words("every thread runs all iterations of this loop, and they all write '{0}'", name_));
-    advise(finding, pair_.level->site, "write 'parallel for', or put '#pragma omp for' before the loop");
+    Finding& finding = start("missing-worksharing",
+                             words("every {0} runs all iterations of this loop, and they all write '{1}'",
+                                   check_.dialect.isOpenAcc() ? "gang" : "thread", name_));
+    advise(finding, pair_.level->site,
+           words("write 'parallel {0}', or put '#pragma {1} {0}' before the loop", check_.dialect.loop,
+                 check_.dialect.prefix));
+    excuseIfAccelerated(finding);
     for (const Scope* scope : {pair_.level, scopesBetween(a_.scope, pair_.level).back()})
       finding.remedies.push_back({Remedy::Kind::Clause, scope->site.location(), {}, "", "for"});
     end(finding);
@@ -302,6 +317,13 @@ private:
     if (!pair_.amongTasks && !loop_ && pair_.level->kind == ScopeKind::Team && &a_ != &b_ &&
         a_.guard != b_.guard && why.empty())
       suggestBarrier(finding, "#pragma omp barrier");
+    if (check_.dialect.isOpenAcc() && !loop_ && pair_.level->kind == ScopeKind::League &&
+        a_.scope != b_.scope) {
+      advise(finding, b_.site,
+             "gangs never wait for each other; end the compute construct between the two accesses");
+      const std::vector<Touch>& touches = finding.witness.touches;
+      if (touches[0].instance == touches[1].instance) excuseIfAccelerated(finding);
+    }
     end(finding);
   }
 
@@ -314,18 +336,32 @@ private:
     const bool acrossBlocks = pair_.level->kind == ScopeKind::Grid;
     const bool separated = acrossBlocks && a_.clocks.phase != b_.clocks.phase;
     const bool shared = object_ && object_->space == ir::Space::Shared;
-    Finding& finding = start("data-race", words("data race on '{0}' in {1} memory, between {2}", name_,
-                                                shared ? "shared" : "global",
-                                                acrossBlocks ? "blocks" : "threads of one block"));
+    const Dialect& dialect = check_.dialect;
+    const bool grouped = check_.region.launch->grouped || !dialect.isSycl();
+    Finding& finding =
+        start("data-race", words("data race on '{0}' in {1} memory, between {2}", name_,
+                                 shared ? dialect.groupMemory : "global",
+                                 acrossBlocks ? words("{0}s", grouped ? dialect.group : dialect.thread)
+                                              : words("{0}s of one {1}", dialect.thread, dialect.group)));
     const bool accumulates = a_.offset == b_.offset && (a_.mode == Mode::Update || a_.combiner);
-    if (separated) {
+    if (a_.atomic && b_.atomic) {
+      finding.severity = Severity::Warning;
+      advise(finding, (a_.inBlockOnly ? a_ : b_).site,
+             words("this is atomic only within one {0}; give it the scope of the device", dialect.group));
+    } else if (separated) {
       advise(finding, b_.site,
-             "a barrier orders only the threads of one block; split the kernel in two here");
+             words("a barrier orders only the {0}s of one {1}; split the kernel in two here", dialect.thread,
+                   dialect.group));
     } else if (stridesOverlap()) {
       advise(finding, a_.site, "check the strides: they lead two threads to one element");
     } else if (accumulates || a_.atomic || b_.atomic) {
       suggestAtomic(finding, a_.atomic ? b_ : a_);
-      advise(finding, (a_.atomic ? b_ : a_).site, "use an atomic function");
+      advise(finding, (a_.atomic ? b_ : a_).site, words("use {0}", dialect.atomic));
+    } else if (!acrossBlocks && &a_ != &b_ && dialect.isSycl()) {
+      const std::vector<ir::Variable>& slots = check_.region.routine->function->slots;
+      suggestBarrier(finding, words("sycl::group_barrier({0}.get_group());",
+                                    slots[1].name.empty() ? "item" : slots[1].name)
+                                  .c_str());
     } else if (!acrossBlocks && &a_ != &b_) {
       suggestBarrier(finding, "__syncthreads();");
       finding.remedies.push_back(
@@ -370,7 +406,7 @@ const char* spelling(Operator op) {
 std::optional<Operator> commonCombiner(llvm::ArrayRef<const Access*> accesses) {
   std::optional<Operator> common;
   for (const Access* access : accesses) {
-    if (!access->writes() || access->implicit) continue;
+    if (!access->writes() || (access->implicit && !access->combiner)) continue;
     if (!access->combiner || !spelling(*access->combiner) || (common && common != access->combiner))
       return std::nullopt;
     common = access->combiner;
@@ -379,6 +415,10 @@ std::optional<Operator> commonCombiner(llvm::ArrayRef<const Access*> accesses) {
 }
 
 void suggestClause(Finding& finding, Site directive, const std::string& variable, const std::string& clause) {
+  if (finding.rule.starts_with("acc-") && clause.starts_with("lastprivate"))
+    return finding.related.push_back(
+        {directive.location(),
+         "fix: OpenACC keeps no last value; use a reduction, or compute it after the loop"});
   finding.remedies.push_back({Remedy::Kind::Clause, directive.location(), {}, variable, clause});
   finding.related.push_back({directive.location(), "fix: use '" + clause + "'"});
 }

@@ -21,21 +21,15 @@ bool isProtected(const Access& access) { return access.atomic || !access.locks.e
 /// Accesses that differ in nothing that bears on a race.
 auto signature(const Access& access) {
   const auto id = [](Term term) { return term ? term->id : 0; };
-  std::vector<std::uintptr_t> key{id(access.object),
-                                  id(access.offset),
-                                  id(access.size),
-                                  id(access.guard),
-                                  id(access.clocks.phase),
-                                  id(access.clocks.warpPhase),
-                                  id(access.clocks.spawned),
-                                  id(access.clocks.waits),
-                                  access.writes(),
-                                  access.atomic,
-                                  access.vague,
-                                  access.afterWait,
-                                  access.sinks,
-                                  access.afterSource,
-                                  access.stored && access.stored->newest == 0 ? id(access.stored) : 0};
+  std::vector<std::uintptr_t> key{
+      id(access.object),         id(access.offset),
+      id(access.size),           id(access.guard),
+      id(access.clocks.phase),   id(access.clocks.warpPhase),
+      id(access.clocks.spawned), id(access.clocks.waits),
+      access.writes(),           access.atomic,
+      access.inBlockOnly,        access.vague,
+      access.afterWait,          access.sinks,
+      access.afterSource,        access.stored && access.stored->newest == 0 ? id(access.stored) : 0};
   for (const HeldLock& lock : access.locks) key.insert(key.end(), {id(lock.address), id(lock.held)});
   const Scope* scope = access.scope;
   while (scope->kind <= ScopeKind::Loop && scope->parent) scope = scope->parent;
@@ -99,7 +93,8 @@ private:
       for (const Access* a : accesses) {
         if (!a->writes()) continue;
         for (const Access* b : self ? llvm::ArrayRef(a) : accesses) {
-          if ((!self && b->writes() && b <= a) || (a->atomic && b->atomic) || settled.contains(placeOf(*a)))
+          if ((!self && b->writes() && b <= a) ||
+              (a->atomic && b->atomic && !a->inBlockOnly && !b->inBlockOnly) || settled.contains(placeOf(*a)))
             continue;
           if (++pairs_ > maxPairs)
             return check_.undecided(a->site, "the region has more pairs of accesses than the limit");
@@ -120,7 +115,7 @@ private:
                   : floorMod(distance, step) >= sizeB && floorMod(-distance, step) >= sizeA)
       return false;
     for (const auto [level, amongTasks] : levelsOf(check_, a, b)) {
-      if (explained_.contains(level)) continue;
+      if (explained_.contains(level) || (a.atomic && b.atomic && level->kind != ScopeKind::Grid)) continue;
       // Among tasks the creator is the same, so its own id is not renamed.
       const std::uint32_t age =
           amongTasks && !level->ids.empty() ? std::max(level->age, level->ids.back()->newest) : level->age;

@@ -15,23 +15,32 @@ constexpr std::size_t maxRelevantFacts = 24;
 constexpr unsigned maxFactDepth = 16;
 constexpr std::size_t maxReasons = 8;
 
+/// A SYCL kernel has no name of its own, and gets its arguments from the function that launches it.
+const ir::Routine& namedRoutine(const Region& region) {
+  return *(region.launch && region.launch->dimensions != 0 ? region.launch->host : region.routine);
+}
+
 } // namespace
 
 RegionVerdict verdictFor(const ir::Routine& routine, const ir::Node& region) {
   const ir::Function& function = *routine.function;
   const bool kernel = &region == &function.body;
   RegionVerdict verdict{locate(*routine.unit, region.span), kernel ? function.lastLine : region.span.line,
-                        kernel ? "cuda kernel" : region.text, function.name};
+                        !kernel         ? region.text
+                        : function.sycl ? "sycl kernel"
+                                        : "cuda kernel",
+                        function.name};
   for (const ir::Node* inner = &region; inner->op == ir::Op::Directive; inner = &inner->kids.back())
     verdict.lastLine = std::max(verdict.lastLine, inner->kids.back().span.line);
   return verdict;
 }
 
 RegionCheck::RegionCheck(Run& run, const Region& region, solve::Solver& solver, const Options& options)
-    : run(run), region(region), terms(run.terms), options(options), solver_(solver) {
+    : run(run), region(region), terms(run.terms), options(options),
+      dialect(dialectOf(verdictFor(*region.routine, *region.site.node).kind)), solver_(solver) {
   outcome_.verdict = verdictFor(*region.routine, *region.site.node);
   outcome_.routine = region.routine;
-  dialect_ = llvm::StringRef(outcome_.verdict.kind).split(' ').first;
+  outcome_.verdict.function = namedRoutine(region).function->name;
   solver.setBudget(maxWorkPerRegion);
   addFact(region.context);
 }
@@ -143,14 +152,14 @@ Outcome RegionCheck::conclude() {
   if (llvm::any_of(inputs(indices), [](Term input) { return input->range.high > INT16_MAX; }))
     assume(Convention::SizesFit,
            "sizes that are out of view are not negative, and too small to overflow an index");
-  const ir::Function& function = *region.routine->function;
-  if (run.root != region.routine && !function.internal && function.parameters > 0)
+  const ir::Function& function = *namedRoutine(region).function;
+  if (run.root->function != &function && !function.internal && function.parameters > 0)
     assume(Convention::CallersInView,
            "'" + function.name + "' is called only from the code that was checked");
 
   if (region.launch) {
     outcome_.launcher = region.launch->host;
-    outcome_.roundSize = isRoundSize(run, *region.launch);
+    outcome_.roundSize = (!dialect.isSycl() || region.launch->grouped) && isRoundSize(run, *region.launch);
   }
   llvm::erase_if(outcome_.findings,
                  [&](const Finding& finding) { return !options.rules.contains(finding.rule); });

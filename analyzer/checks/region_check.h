@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/analyze.h"
+#include "checks/dialect.h"
 #include "model/assumptions.h"
 #include "model/region.h"
 #include "solve/solver.h"
@@ -53,6 +54,7 @@ public:
   const model::Region& region;
   model::Terms& terms;
   const Options& options;
+  const Dialect& dialect;
 
   /// Adds to what holds wherever the region runs.
   void addFact(Term fact);
@@ -64,7 +66,7 @@ public:
   model::Substitution& second(std::uint32_t age);
 
   /// The full name of a rule in this region's dialect.
-  std::string rule(std::string_view name) const { return dialect_ + "-" + std::string(name); }
+  std::string rule(std::string_view name) const { return dialect.rule(name); }
   bool wants(std::string_view name) const { return options.rules.contains(rule(name)); }
   /// The finding is dropped later if its rule is off.
   Finding& report(std::string_view name, Severity severity, Site site, std::string message);
@@ -87,7 +89,6 @@ private:
   const TermList& leavesOf(Term fact);
 
   solve::Solver& solver_;
-  std::string dialect_;
   TermList facts_;
   llvm::DenseMap<Term, TermList> leaves_;
   std::map<std::uint32_t, model::Substitution> seconds_;
@@ -106,6 +107,8 @@ void checkReductions(RegionCheck& check);
 void checkMappings(RegionCheck& check);
 /// False for a launch that the device refuses, of which nothing more need be said.
 bool checkLaunch(RegionCheck& check);
+bool checkNdRange(RegionCheck& check);
+void checkAccessors(RegionCheck& check);
 void checkBounds(RegionCheck& check);
 void checkTails(RegionCheck& check);
 void checkCoverage(RegionCheck& check);

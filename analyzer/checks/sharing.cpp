@@ -57,13 +57,18 @@ void reportLost(RegionCheck& check, const Hazard& hazard) {
   const Object& copy = *check.run.find(hazard.value);
   const std::string& name = hazard.other.text();
   const auto op = accumulation(uses);
-  if (copy.scope->kind == ScopeKind::Target) {
+  if (copy.scope->kind == ScopeKind::Target || hazard.other.node->kids[3].text == "default") {
+    const bool reduces =
+        check.dialect.isOpenAcc() && op && !(*write)->atomic && inDividedLoop(**write, copy.scope);
     Finding& finding = check.report(
-        "target-mapping", Severity::Warning, (*write)->site,
+        reduces ? "missing-reduction" : "target-mapping", Severity::Warning, (*write)->site,
         words("'{0}' is changed only in the device's copy, and the host reads its old value", name));
     finding.subject = name;
     finding.related.push_back({hazard.site.location(), "it is read here"});
-    return suggestClause(finding, copy.scope->site, name, "map(tofrom:" + name + ")");
+    return suggestClause(finding, copy.scope->site, name,
+                         reduces                     ? words("reduction({0}:{1})", spelling(*op), name)
+                         : check.dialect.isOpenAcc() ? "copy(" + name + ")"
+                                                     : "map(tofrom:" + name + ")");
   }
   // A variable that seeds the copies, or that a whole team uses as scratch, is meant to keep its own value.
   if (!op && (hazard.other.node->as<ClauseKind>() == ClauseKind::FirstPrivate ||
@@ -144,6 +149,7 @@ void checkReduction(RegionCheck& check, const Object& copy, llvm::ArrayRef<const
               words("'{0}' is read inside its reduction, where it holds only this thread's share", name));
     finding.related.push_back(
         {other.site.location(), "the partial value reaches '" + other.site.text() + "'"});
+    if (check.dialect.isOpenAcc()) return;
     return finding.related.push_back(
         {copy.directive.location(),
          words("fix: for running totals use 'reduction(inscan, {0}:{1})' with '#pragma omp scan'",

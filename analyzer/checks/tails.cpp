@@ -66,17 +66,19 @@ bool report(RegionCheck& check, const Access& access, const Question& question) 
            false;
   const solve::Valuation values = check.smallest(question, idsAround(access.scope), solution.values);
   const InstanceView view(check, values);
-  Finding& finding = check.report("missing-bounds-check", Severity::Warning, access.site,
-                                  "no guard keeps '" + access.site.text() +
-                                      "' in bounds for the threads past the end of the data");
+  Finding& finding =
+      check.report("missing-bounds-check", Severity::Warning, access.site,
+                   words("no guard keeps '{0}' in bounds for the {1}s past the end of the data",
+                         access.site.text(), check.dialect.thread));
   finding.subject = bufferName(check, access);
   const Touch& touch = finding.witness.touches.emplace_back(view.touch(access));
   const std::string with = recordInputs(check, finding, question, values);
   finding.related.push_back(
       {(launch.site ? launch.site : access.site).location(),
        launch.site
-           ? words("{0}the grid rounds up to {1}, and {2} {3} {4}", with, shapeOf(*finding.witness.launch),
-                   touch.instance, verbFor(access), view.element(access))
+           ? words("{0}the grid rounds up to {1}, and {2} {3} {4}", with,
+                   shapeOf(check, *finding.witness.launch), touch.instance, verbFor(access),
+                   view.element(access))
            : "every thread of the grid makes this access, so the data must fill the last block exactly"});
   suggestGuard(check, finding, access, question);
   noteCalls(check, finding, access.scope);

@@ -58,6 +58,17 @@ solve::Values enter(const RegionCheck& check, TermList facts, const Question& qu
   return chosen;
 }
 
+/// The same in SYCL's order, in which x is the last dimension.
+std::string idOf(const InstanceView& view, const std::array<Term, 3>& ids, unsigned dimensions,
+                 const char* name, std::vector<Binding>& bindings) {
+  std::vector<std::string> parts;
+  for (unsigned dimension = 0; dimension < dimensions; ++dimension) {
+    bindings.push_back({words("{0}[{1}]", name, dimension), narrow(view(ids[dimensions - 1 - dimension]))});
+    parts.push_back(std::to_string(bindings.back().value));
+  }
+  return parts.size() == 1 ? parts.front() : "(" + llvm::join(parts, ", ") + ")";
+}
+
 } // namespace
 
 std::string listed(llvm::ArrayRef<std::string> items, const char* conjunction) {
@@ -84,6 +95,15 @@ const char* verbFor(const Access& access) {
 
 Touch InstanceView::who(const Scope* scope) const {
   Touch touch;
+  if (const std::optional<Launch>& launch = check_.region.launch; launch && launch->dimensions != 0) {
+    if (launch->grouped)
+      touch.instance =
+          idOf(*this, launch->threadIndex, launch->dimensions, "local_id", touch.ids) + " of work-group ";
+    touch.instance =
+        "work-item " + touch.instance +
+        idOf(*this, launch->blockIndex, launch->dimensions, launch->grouped ? "group_id" : "id", touch.ids);
+    return touch;
+  }
   if (const std::optional<Launch>& launch = check_.region.launch) {
     const std::string thread = position(*this, launch->threadIndex, "threadIdx", touch.ids);
     touch.instance =
@@ -106,7 +126,7 @@ Touch InstanceView::who(const Scope* scope) const {
       runner = words("the thread that runs '{0}' at line {1}",
                      llvm::StringRef(around->site.text()).rsplit(' ').second, around->site.node->span.line);
     } else if (around->kind == ScopeKind::Team || around->kind == ScopeKind::League) {
-      const char* noun = around->kind == ScopeKind::Team ? "thread" : "team";
+      const char* noun = around->kind == ScopeKind::Team ? "thread" : check_.dialect.group;
       touch.ids.push_back({noun, narrow((*this)(around->ids.front()))});
       runner = words("{0} {1}", noun, touch.ids.back().value);
     }

@@ -206,7 +206,8 @@ Term Executor::touch(const Node& node) {
 }
 
 void Executor::record(const Node& node, Term address, Term bytes, const Recorded& what) {
-  if (!open_.region || state_.dead() || bytes.isFalse()) return;
+  if (state_.dead() || bytes.isFalse()) return;
+  if (!open_.region) return noteHostAccess(node, address, what);
   // A variable that only this instance can reach takes part in no race, and a fixed offset in no overrun.
   if (const auto places = targets(address);
       places.size() == 1 && places[0].object && places[0].offset.constant())
@@ -231,6 +232,7 @@ void Executor::record(const Node& node, Term address, Term bytes, const Recorded
                       .mode = what.mode,
                       .combiner = what.combiner,
                       .atomic = address == atomicAddress_,
+                      .inBlockOnly = address == atomicAddress_ && atomicInBlockOnly_,
                       .vague = what.vague,
                       .afterWait = open_.waited,
                       .sinks = open_.sinks,

@@ -121,6 +121,7 @@ Term Executor::opaqueCall(const Node& node, llvm::ArrayRef<Term> arguments) {
     if (argument->sort == Sort::Pointer && (index >= 63 || ((node.value >> index) & 1) == 0))
       clobber(argument, done);
   globalsClobbered_ = true;
+  if (!open_.region) doubtMappings();
   for (const Term variable : mutableGlobals_) clobber(variable, done);
   return memory_.unknown(node.type, open_.region ? Role::Unknown : Role::Input, node.text + "()");
 }

@@ -19,15 +19,18 @@ bool isArbitrary(Term size) { return !size || size.is(Kind::Symbol) || size.is(K
 } // namespace
 
 void Executor::launch(const Node& node) {
-  Launch launch{.site = site(node), .host = frame().routine};
-  for (const auto& [kid, sizes] : {std::pair(0, &launch.askedGrid), std::pair(1, &launch.askedBlock)}) {
-    const Term address = eval(node.kids[kid]);
-    for (int axis = 0; axis < 3; ++axis) (*sizes)[axis] = read(address + 4 * Int{axis}, ir::unsignedType);
+  const bool sycl = node.value != 0;
+  Launch launch = sycl ? rangeLaunch(node) : Launch{.site = site(node), .host = frame().routine};
+  if (!sycl) {
+    for (const auto& [kid, sizes] : {std::pair(0, &launch.askedGrid), std::pair(1, &launch.askedBlock)}) {
+      const Term address = eval(node.kids[kid]);
+      for (int axis = 0; axis < 3; ++axis) (*sizes)[axis] = read(address + 4 * Int{axis}, ir::unsignedType);
+    }
+    launch.sharedBytes = unwrap(eval(node.kids[2]), 64);
   }
-  launch.sharedBytes = unwrap(eval(node.kids[2]), 64);
   const Node& call = node.kids[3];
   const ir::Routine* kernel = callee(call);
-  const TermList arguments = evalAll(llvm::ArrayRef(call.kids).drop_front());
+  const TermList arguments = evalAll(llvm::ArrayRef(call.kids).slice(1, sycl ? 1 : call.kids.size() - 1));
   if (state_.dead()) return;
   if (kernel && !open_.region && hostSteps_ <= maxHostSteps)
     return runKernel(call, *kernel, arguments, launch);
@@ -39,6 +42,7 @@ void Executor::launch(const Node& node) {
 }
 
 void Executor::runKernelAlone(const ir::Routine& kernel, const TermList& arguments) {
+  if (kernel.function->sycl) return;
   Launch launch;
   for (int axis = 0; axis < 3; ++axis) {
     if (options_.grid) launch.askedGrid[axis] = constant((*options_.grid)[axis]);
@@ -57,12 +61,13 @@ void Executor::runKernel(const Node& node, const ir::Routine& kernel, const Term
                          open);
   };
   for (int axis = 0; axis < 3; ++axis) {
+    const int limit = launch.dimensions != 0 ? 0 : axis; // SYCL treats all its dimensions alike.
     launch.grid[axis] =
-        seen(launch.askedGrid[axis], std::string("gridDim") + axisNames[axis], largestGrid[axis], true);
+        seen(launch.askedGrid[axis], std::string("gridDim") + axisNames[axis], largestGrid[limit], true);
     launch.block[axis] =
-        seen(launch.askedBlock[axis], std::string("blockDim") + axisNames[axis], largestBlock[axis], false);
+        seen(launch.askedBlock[axis], std::string("blockDim") + axisNames[axis], largestBlock[limit], false);
   }
-  launch.warpWidth = constant(32);
+  if (!launch.warpWidth) launch.warpWidth = constant(32);
   launch.arguments = arguments;
   launch.divisionsBefore = run_.divisions.size();
 
@@ -86,7 +91,7 @@ void Executor::runKernel(const Node& node, const ir::Routine& kernel, const Term
     const Clocks outer = clocks();
     const Term zero = constant(0);
     setClocks({zero, zero, zero, zero, zero});
-    activate(node, kernel, arguments);
+    activate(node, kernel, made.dimensions != 0 ? enterWorkItem(node, arguments.front()) : arguments);
     leave();
     publish(made.gridScope);
     leave();

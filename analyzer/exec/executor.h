@@ -194,9 +194,15 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   // sharing.cpp
   std::vector<PrivateCopy> privatize(const Node& directive, llvm::function_ref<Scope&()> open);
   void deprivatize(const Node& directive, llvm::ArrayRef<PrivateCopy> copies);
+
+  // mappings.cpp
   void target(const Node& node);
   void moveData(const Node& node);
+  void updateMapping(const Node& directive, ir::ClauseKind kind, Term object);
   void unmap(std::size_t keep);
+  void loseChanges(const model::Mapping& mapping);
+  void noteHostAccess(const Node& node, Term address, const Recorded& what);
+  void doubtMappings();
 
   // synchronization.cpp
   Term clock(Clock which);
@@ -221,6 +227,13 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
                  model::Launch launch);
   void runKernelAlone(const ir::Routine& kernel, const TermList& arguments);
   Term launchQuery(ir::Query query);
+
+  // sycl.cpp
+  void require(const Node& node);
+  model::Launch rangeLaunch(const Node& node);
+  TermList enterWorkItem(const Node& call, Term functionObject);
+  void makeGroupLocal(Term object);
+  Term rangeQuery(ir::Query query);
 
   Frame& frame() { return frames_.back(); }
   Site site(const Node& node) const { return {frames_.back().routine->unit, &node}; }
@@ -256,6 +269,7 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   // Of the access being evaluated.
   Term old_;
   Term atomicAddress_;
+  bool atomicInBlockOnly_ = false;
   bool implicit_ = false;
 
   // Of the open region.
@@ -273,6 +287,11 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   } open_;
 };
 
+/// The one object that the address points into; null if there may be several, or none is known.
+inline Term objectOf(Term address) {
+  const auto places = model::targets(address);
+  return places.size() == 1 ? places.front().object : Term();
+}
 /// The operator by which `stored` follows from `previous`, if it does so as in a reduction.
 std::optional<ir::Operator> combinerOf(Term stored, Term previous, Term guard);
 /// Narrows the hazard's guard to where the value that was read is the copy's first.

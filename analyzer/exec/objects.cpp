@@ -50,6 +50,7 @@ Term Executor::allocate(const Node& node) {
                                .scope = scope_,
                                .site = site(node),
                                .array = true});
+  if (node.as<ir::Space>() == ir::Space::Shared && open_.region && open_.region->launch) makeGroupLocal(base);
   if (arguments.size() > 1 && arguments[1].isFalse()) memory_.edit(state_, base).blank = arguments[1];
   return base;
 }

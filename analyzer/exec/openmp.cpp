@@ -53,6 +53,7 @@ void Executor::construct(const Node& node) {
   case Construct::EnterData:
   case Construct::ExitData:
   case Construct::TargetUpdate: return moveData(node);
+  case Construct::Require: return require(node);
   case Construct::For:
   case Construct::Distribute:
   case Construct::Sections:

@@ -64,7 +64,7 @@ void resolve(Region& region, Substitution& resolved) {
     for (Term* term : {&mapping.address, &mapping.bytes}) *term = resolved(*term);
   if (std::optional<Launch>& launch = region.launch) {
     for (auto* axes : {&launch->grid, &launch->block, &launch->askedGrid, &launch->askedBlock,
-                       &launch->blockIndex, &launch->threadIndex})
+                       &launch->blockIndex, &launch->threadIndex, &launch->global, &launch->offset})
       for (Term& term : *axes) term = resolved(term);
     launch->sharedBytes = resolved(launch->sharedBytes);
     launch->limits = resolved(launch->limits);

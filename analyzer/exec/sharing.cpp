@@ -1,4 +1,4 @@
-// Data-sharing and map clauses: the copies that they make, and what becomes of the originals.
+// Data-sharing clauses: the copies that they make, and what becomes of the originals.
 #include "exec/executor.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -8,17 +8,6 @@ namespace parcheck::exec {
 using namespace model;
 using ir::ClauseKind;
 using ir::Construct;
-
-namespace {
-
-bool isMap(ClauseKind kind) { return kind >= ClauseKind::MapTo && kind <= ClauseKind::MapAlloc; }
-
-Term objectOf(Term address) {
-  const auto places = targets(address);
-  return places.size() == 1 ? places.front().object : Term();
-}
-
-} // namespace
 
 std::vector<Executor::PrivateCopy> Executor::privatize(const Node& directive,
                                                        llvm::function_ref<Scope&()> open) {
@@ -79,73 +68,19 @@ void Executor::deprivatize(const Node& directive, llvm::ArrayRef<PrivateCopy> co
       // Tasks add to a reduction under the runtime's own exclusion.
       if (directive.as<Construct>() != Construct::Task)
         record(*made.clause, made.original, bytes,
-               {.mode = kind == ClauseKind::Reduction ? Mode::Update : Mode::Write});
+               kind == ClauseKind::Reduction
+                   ? Recorded{.mode = Mode::Update, .combiner = made.clause->kids[4].as<ir::Operator>()}
+                   : Recorded{.mode = Mode::Write});
       overwrite(made.original, bytes);
     } else if (kind != ClauseKind::Counter && original && run_.find(original) &&
                written.contains(made.copy) && made.original == original &&
                directive.as<Construct>() != Construct::Task) {
       memory_.edit(state_, original).loss = Loss{run_.regions.size() - 1, site(*made.clause), made.copy};
+    } else if (const auto inner = memory_.contents(state_, made.copy).loss; inner && run_.find(original)) {
+      memory_.edit(state_, original).loss = inner;
     }
   }
   implicit_ = outer;
-}
-
-void Executor::target(const Node& node) {
-  const std::size_t outer = mapped_.size();
-  moveData(node);
-  Region& region = *open_.region;
-  const std::size_t firstAccess = region.accesses.size();
-  for (const auto [index, mapping] : llvm::enumerate(mapped_)) {
-    region.mappings.push_back(mapping);
-    region.mappings.back().inherited = index < outer;
-  }
-  const auto copies = privatize(node, [&]() -> Scope& { return enter(ScopeKind::Target, node); });
-  // The device's copy of a scalar is one variable for all the threads there.
-  for (const PrivateCopy& made : copies) run_.objectOf[made.copy]->directive = {};
-  structured(node.kids.back());
-  leave();
-  deprivatize(node, copies);
-  for (const Access& access : llvm::drop_begin(region.accesses, firstAccess))
-    for (Mapping& mapping : mapped_)
-      if (access.writes() && objectOf(mapping.address) == objectOf(access.offset))
-        mapping.filled = mapping.changed = true;
-  unmap(outer);
-}
-
-void Executor::moveData(const Node& node) {
-  const auto construct = node.as<Construct>();
-  const std::size_t outer = mapped_.size();
-  for (const Node& clause : llvm::drop_end(node.kids)) {
-    const auto kind = clause.as<ClauseKind>();
-    if (!isMap(kind)) continue;
-    const Term address = eval(clause.kids[0]);
-    const Term object = objectOf(address);
-    const bool in = kind == ClauseKind::MapTo || kind == ClauseKind::MapToFrom;
-    const auto present =
-        llvm::find_if(mapped_, [&](const Mapping& mapping) { return objectOf(mapping.address) == object; });
-    if (construct == Construct::TargetUpdate || construct == Construct::ExitData) {
-      if (present == mapped_.end()) continue;
-      present->filled |= in;
-      if (kind == ClauseKind::MapFrom) present->changed = false;
-      if (construct == Construct::ExitData) present->bytes = {};
-    } else if (object && present >= mapped_.begin() + static_cast<std::ptrdiff_t>(outer)) {
-      mapped_.push_back({site(clause), address, unwrap(eval(clause.kids[1]), 64), in});
-    }
-  }
-  llvm::erase_if(mapped_, [](const Mapping& mapping) { return !mapping.bytes; });
-  if (construct != Construct::TargetData) return;
-  eval(node.kids.back());
-  unmap(outer);
-}
-
-void Executor::unmap(std::size_t keep) {
-  for (; mapped_.size() > keep; mapped_.pop_back()) {
-    const Mapping& mapping = mapped_.back();
-    const auto kind = mapping.clause.node->as<ClauseKind>();
-    const Term object = objectOf(mapping.address);
-    if (mapping.changed && (kind == ClauseKind::MapTo || kind == ClauseKind::MapAlloc) && run_.find(object))
-      memory_.edit(state_, object).loss = Loss{run_.regions.size() - 1, mapping.clause, object};
-  }
 }
 
 } // namespace parcheck::exec

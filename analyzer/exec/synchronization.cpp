@@ -145,6 +145,7 @@ Term Executor::atomic(const Node& node) {
   };
   disturb();
   const Term outer = std::exchange(atomicAddress_, address);
+  atomicInBlockOnly_ = node.value == 1;
   const Term value = eval(node.kids[2]);
   atomicAddress_ = outer;
   disturb();

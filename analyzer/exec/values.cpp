@@ -208,6 +208,7 @@ Term Executor::realToInteger(const Node& node, Term value) {
 Term Executor::query(const Node& node) {
   const auto what = node.as<ir::Query>();
   if (what < ir::Query::ThreadNumber) return launchQuery(what);
+  if (what >= ir::Query::GlobalSize) return rangeQuery(what);
   if (what == ir::Query::MaxThreads) return clock(Clock::MaxThreads);
   if (what == ir::Query::SetMaxThreads) setClock(Clock::MaxThreads, eval(node.kids[0]));
   if (what == ir::Query::RaiseSharedLimit) run_.raisesSharedLimit = true;

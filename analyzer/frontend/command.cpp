@@ -4,6 +4,7 @@
 #include "frontend/flags.h"
 #include "frontend/paths.h"
 #include "frontend/scan.h"
+#include "frontend/sycl/installation.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
@@ -91,13 +92,16 @@ Command makeCommand(const std::string& spelled, const std::string& directory, co
   return command;
 }
 
-/// A GCC outside /usr, as environment modules provide, has a standard library of its own.
+/// A GCC outside /usr, as environment modules provide, has a standard library of its own, and a SYCL compiler
+/// has its headers.
 void addToolchain(Flags& flags, StringRef compiler) {
   const StringRef prefix = path::parent_path(path::parent_path(compiler));
   const StringRef name = path::filename(compiler).rtrim("-.0123456789");
   if (path::is_absolute(prefix) && !llvm::is_contained({"/", "/usr"}, prefix) &&
       llvm::is_contained({"gcc", "g++", "cc", "c++"}, name) && fs::is_directory(prefix + "/include/c++"))
     flags.kept.insert(flags.kept.begin(), ("--gcc-toolchain=" + prefix).str());
+  if (const std::string sycl = syclHeadersOf(compiler); !sycl.empty())
+    flags.kept.push_back("-idirafter" + sycl);
 }
 
 /// Compiles `file` as the entry compiles its own, which may be another.

@@ -3,6 +3,7 @@
 #include "frontend/paths.h"
 #include "frontend/resources.h"
 #include "frontend/scan.h"
+#include "frontend/sycl/installation.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -114,6 +115,8 @@ std::vector<std::string> clangArguments(const Command& command, const Dialect& d
   std::vector<std::string> out{
       "-fsyntax-only",   "--no-default-config", "-resource-dir=" + resources + "/clang", "-w",
       "-Wno-everything", "-fno-spell-checking", "--system-header-prefix=mpi.h"};
+  for (const char* header : {"sycl/sycl.hpp", "sycl/ext/", "CL/sycl.hpp", "SYCL/sycl.hpp", "sycl.hpp"})
+    out.push_back(std::string("--system-header-prefix=") + header);
   if (dialect.language == Language::Cuda)
     addCuda(out, command, dialect, headers);
   else
@@ -137,6 +140,9 @@ std::vector<std::string> clangArguments(const Command& command, const Dialect& d
     if (!toolkit.empty() && folder != "/usr/include") out.push_back("-isystem" + folder);
   if (toolkit.empty()) out.push_back("-idirafter" + headers + "/nvcc/libraries");
   out.insert(out.end(), {"-isystem" + headers + "/mpi", "-idirafter" + headers + "/openacc"});
+  // Older releases of DPC++ keep their OpenCL headers one folder further down.
+  if (const std::string sycl = dialect.language == Language::Cxx ? findSycl(command) : ""; !sycl.empty())
+    out.insert(out.end(), {"-idirafter" + sycl, "-idirafter" + sycl + "/sycl"});
   return out;
 }
 

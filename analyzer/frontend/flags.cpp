@@ -169,6 +169,7 @@ private:
     case OPT_x: flags.language = languageNamed(value); return;
     case OPT__SLASH_TC: flags.language = Language::C; return;
     case OPT__SLASH_TP: flags.language = Language::Cxx; return;
+    case OPT_fsycl: flags.kept.emplace_back("-DSYCL_LANGUAGE_VERSION=202012"); return;
     case OPT_offload_arch_EQ: return keepArchitectures(arg);
     default:
       if (llvm::any_of(keptAsWritten, [&](ID id) { return arg.getOption().matches(id); })) {

@@ -4,6 +4,7 @@
 #include "frontend/marked_shared.h"
 #include "frontend/shared_headers.h"
 #include "frontend/skipped_bodies.h"
+#include "frontend/sycl/kernels.h"
 #include "frontend/visibility.h"
 #include "lower/lower.h"
 
@@ -54,21 +55,22 @@ private:
 /// Skips the bodies of library functions, and ends the parse at its first failure.
 class Steering : public ASTConsumer {
 public:
-  Steering(const SourceManager& sources, FirstFailure& failure) : sources(sources), failure(failure) {}
+  Steering(CompilerInstance& compiler, FirstFailure& failure) : compiler(compiler), failure(failure) {}
 
   bool shouldSkipFunctionBody(Decl* function) override {
-    return sources.isInSystemHeader(function->getLocation());
+    return compiler.getSourceManager().isInSystemHeader(function->getLocation());
   }
   bool HandleTopLevelDecl(DeclGroupRef /*group*/) override { return !failure.failed(); }
   void HandleCXXImplicitFunctionInstantiation(FunctionDecl* function) override {
     instantiations.push_back(function);
   }
   void HandleTranslationUnit(ASTContext& /*context*/) override {
+    if (!failure.failed()) instantiateKernels(compiler.getSema(), instantiations);
     if (!failure.failed() && mayHideParallelCode(instantiations)) failure.stop(Obstacle::LibraryBodies);
   }
 
 private:
-  const SourceManager& sources;
+  CompilerInstance& compiler;
   FirstFailure& failure;
   std::vector<const FunctionDecl*> instantiations;
 };
@@ -85,7 +87,7 @@ protected:
     preprocessor.addPPCallbacks(
         std::make_unique<UnreadCode>(compiler.getSourceManager(), input.dialect, failure));
     preprocessor.setSkipMainFilePreamble(input.skippedBytes, /*StartOfLine=*/false);
-    return std::make_unique<Steering>(compiler.getSourceManager(), failure);
+    return std::make_unique<Steering>(compiler, failure);
   }
 
   const ParseInput& input;

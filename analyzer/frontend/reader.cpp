@@ -5,6 +5,7 @@
 #include "frontend/resources.h"
 #include "frontend/scan.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/Path.h>
 
@@ -18,6 +19,16 @@ using llvm::StringRef;
 constexpr std::size_t maxDialects = 16;
 
 bool isDiscovery(Obstacle obstacle) { return obstacle >= Obstacle::Cuda; }
+
+constexpr StringRef syclInclude = "#include <sycl/sycl.hpp>\n";
+
+/// Whether nothing but the standard library's headers comes before SYCL's, which many files can then share.
+bool startsWithSycl(StringRef preamble) {
+  return preamble.contains(syclInclude) &&
+         llvm::all_of(llvm::split(preamble.split(syclInclude).first, '\n'), [](StringRef line) {
+           return line.empty() || (line.starts_with("#include <") && !line.contains_insensitive(".h"));
+         });
+}
 
 /// The precompiled headers under one parse, bottom first.
 class Chain {
@@ -102,7 +113,9 @@ private:
     ParseInput input{
         clangArguments(command, dialect), dialect, command.file, {{command.file, text}}, observer};
     input.texts.insert(options.replacements.begin(), options.replacements.end());
-    if (precompiled && options.shared != nullptr && options.shared->dialect == dialect) {
+    const Preamble preamble = findPreamble(text);
+    const bool sharesSycl = options.cache != nullptr && startsWithSycl(preamble.text);
+    if (precompiled && !sharesSycl && options.shared != nullptr && options.shared->dialect == dialect) {
       input.shared = options.shared;
       observer->adopt(options.shared->notes);
       // Any other error may be a clash with a header that the file does not include.
@@ -121,7 +134,11 @@ private:
     // What every CUDA file starts with.
     if (dialect.language == Language::Cuda)
       if (const auto obstacle = chain.add(shared, "\n", /*mayBuild=*/true)) return Failure{*obstacle};
-    if (const Preamble preamble = findPreamble(text); preamble.bytes != 0) {
+    if (sharesSycl)
+      if (const auto obstacle =
+              chain.add(resourceFolder() + "/sycl-preamble.h", syclInclude.str(), /*mayBuild=*/true))
+        return Failure{*obstacle};
+    if (preamble.bytes != 0) {
       const std::string beside = llvm::sys::path::parent_path(command.file).str() + "/.parcheck-preamble.h";
       const std::size_t below = input.chain.size();
       if (const auto obstacle =
@@ -140,6 +157,12 @@ private:
 
 std::string explain(const Failure& failure, const Command& command) {
   const auto [cause, details] = StringRef(failure.message).split('\n');
+  if (cause.contains("sycl.hpp"))
+    return (cause +
+            "; install a SYCL implementation (DPC++ or AdaptiveCpp) and put its compiler on PATH, or give "
+            "the folder that holds sycl/sycl.hpp with '-- -I FOLDER'\n" +
+            details)
+        .str();
   const bool lacksToolkit = command.language == Language::Cuda && findToolkit(command).empty();
   const bool lacksHeader = failure.obstacle == Obstacle::MissingHeader;
   return (cause +

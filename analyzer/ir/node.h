@@ -74,12 +74,18 @@ enum class Op : std::uint8_t {
   Directive, ///< [Clause..., body] value is a Construct; text is the directive's whole name.
   Clause,    ///< value is a ClauseKind.
   Iteration, ///< [body] The body of the `value` loops that a directive divides.
-  Atomic,    ///< [address, an Int of its type, body] The body's accesses to the address are one atomic step.
-  Acquire,   ///< [lock] value is 1 for a lock that nests.
-  Release,   ///< [lock]
-  Barrier,   ///< [width?] value is a BarrierKind.
-  Message,   ///< [arguments..., effects on memory] A call of the MPI function `text`; see model/message.h.
-  Launch,    ///< [grid address, block address, shared bytes, Call]
+  /// [address, an Int of its type, body] The body's accesses to the address are one atomic step; with value
+  /// 1,
+  /// only for the threads of one block.
+  Atomic,
+  Acquire, ///< [lock] value is 1 for a lock that nests.
+  Release, ///< [lock]
+  Barrier, ///< [width?] value is a BarrierKind.
+  Message, ///< [arguments..., effects on memory] A call of the MPI function `text`; see model/message.h.
+  /// [grid address, block address, shared bytes, Call]. SYCL's has its dimensions in `value`, and is
+  /// [address of a Geometry, whether it has work-groups, size of a sub-group, Call]; each work-item evaluates
+  /// the call's arguments after the first.
+  Launch,
 };
 
 enum class Operator : std::uint8_t {
@@ -104,7 +110,10 @@ enum class Operator : std::uint8_t {
   Other,
 };
 
-/// The CUDA queries come in groups of three axes.
+/// The rows of a SYCL launch's geometry. Each has a size_t for x, y and z, where x is the last dimension.
+enum class Geometry : std::uint8_t { Global, Local, Offset };
+
+/// The queries of a launch come in groups of three axes.
 enum class Query : std::uint8_t {
   ThreadIndex = 0,
   BlockIndex = 3,
@@ -117,6 +126,9 @@ enum class Query : std::uint8_t {
   LeagueSize,
   SetMaxThreads, ///< [count]
   RaiseSharedLimit,
+  GlobalSize,
+  GlobalOffset = GlobalSize + 3,
+  SubGroupSize = GlobalOffset + 3,
 };
 
 enum class Space : std::uint8_t { Stack, Heap, Static, Device, Shared, ThreadLocal, Unknown };
@@ -151,6 +163,7 @@ enum class Construct : std::uint8_t {
   EnterData,
   ExitData,
   TargetUpdate,
+  Require, ///< A SYCL accessor joins the command group, which is the TargetData around it.
   For,
   Distribute,
   Simd,
@@ -166,14 +179,15 @@ enum class Construct : std::uint8_t {
 };
 
 enum class ClauseKind : std::uint8_t {
-  // [original address, private address, bytes, set-up, extra?]; text is the variable's name.
+  // [original address, private address, bytes, set-up, extra?]; text is the variable's name. The set-up has
+  // the text "default" where the copy comes from OpenACC's defaults.
   Private,
   FirstPrivate, ///< extra: present if it is lastprivate too.
   LastPrivate,
   Counter,   ///< The variable of a divided loop. extra: present if it is lastprivate too.
   Linear,    ///< extra: the step.
   Reduction, ///< extra: an Int with the Operator, and the text "inscan" for a scan.
-  // [address, bytes]; text is the variable's name.
+  // [address, bytes]; text is the variable's name. That of an accessor adds [whether it keeps old values].
   MapTo,
   MapFrom,
   MapToFrom,

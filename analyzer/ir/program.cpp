@@ -7,7 +7,8 @@ namespace {
 
 bool movesDataOnly(Construct construct) {
   return construct == Construct::TargetData || construct == Construct::EnterData ||
-         construct == Construct::ExitData || construct == Construct::TargetUpdate;
+         construct == Construct::ExitData || construct == Construct::TargetUpdate ||
+         construct == Construct::Require;
 }
 
 void markCallers(Routine& routine, bool Routine::* flag) {

@@ -14,7 +14,8 @@ void fields(Is<Global> auto& g, auto& io) {
   io(g.key, g.variable, g.space, g.constant, g.internal, g.synchronized);
 }
 void fields(Is<Function> auto& f, auto& io) {
-  io(f.key, f.name, f.span, f.lastLine, f.kernel, f.internal, f.pattern, f.parameters, f.slots, f.body);
+  io(f.key, f.name, f.span, f.lastLine, f.kernel, f.sycl, f.internal, f.pattern, f.parameters, f.slots,
+     f.body);
 }
 void fields(Is<Unit> auto& u, auto& io) { io(u.files, u.functions, u.globals); }
 

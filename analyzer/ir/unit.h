@@ -34,6 +34,7 @@ struct Function {
   Span span;
   std::uint32_t lastLine = 0;
   bool kernel = false;
+  bool sycl = false; ///< A kernel that is a function object, and means nothing apart from its launch.
   bool internal = false;
   bool pattern = false; ///< A template as it is written, which counts only where no instance of it exists.
   std::uint32_t parameters = 0; ///< The first slots: a record result's address, `this`, then the declared.

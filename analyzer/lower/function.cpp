@@ -1,5 +1,6 @@
 // A function's frame: its parameters, captures and result.
 #include "lower/function_lowering.h"
+#include "lower/sycl/sycl.h"
 
 #include <clang/AST/Attr.h>
 
@@ -28,6 +29,7 @@ ir::Function FunctionLowering::lower(const FunctionDecl* definition) {
     result_ = declare(body, "", resultType_->isReferenceType() ? context.VoidPtrTy : resultType_);
   if (const auto* constructor = dyn_cast<CXXConstructorDecl>(definition))
     initializeMembers(constructor, body);
+  if (function_.pattern) body.push_back(sycl::launchesInPattern(*this, definition->getBody()));
   body.push_back(statement(definition->getBody()));
   body.push_back(make(Op::Label, {}, 0));
   body.push_back(!result_ ? Node{} : result.kind == ir::TypeKind::Record ? *result_ : load(*result_, result));

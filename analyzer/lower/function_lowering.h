@@ -9,6 +9,10 @@
 
 namespace parcheck::lower {
 
+namespace openacc {
+struct Nest;
+}
+
 /// A call in any of its spellings: of a function, a method, an operator or a constructor.
 struct CallSite {
   const clang::Expr* expression = nullptr;
@@ -70,6 +74,7 @@ public:
   clang::ASTContext& context;
   /// The address of each variable, and of each member that a clause has made private.
   llvm::DenseMap<const clang::Decl*, Node> variables;
+  const openacc::Nest* nest = nullptr; ///< The OpenACC constructs around the statement being lowered.
 
 private:
   struct Targets {

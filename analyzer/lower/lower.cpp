@@ -3,6 +3,7 @@
 
 #include "ir/program.h"
 #include "lower/function_lowering.h"
+#include "lower/sycl/sycl.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclFriend.h>
@@ -21,9 +22,11 @@ namespace {
 
 constexpr std::size_t longestSpelling = 60;
 
-bool holdsRegion(const Stmt* statement) {
+bool holdsRegion(const ASTContext& context, const Stmt* statement) {
   return statement && (isa<OMPExecutableDirective, OpenACCConstructStmt, CUDAKernelCallExpr>(statement) ||
-                       llvm::any_of(statement->children(), holdsRegion));
+                       sycl::isLaunch(context, statement) ||
+                       llvm::any_of(statement->children(),
+                                    [&](const Stmt* child) { return holdsRegion(context, child); }));
 }
 
 ir::Space spaceOf(const VarDecl* variable) {
@@ -55,6 +58,8 @@ ir::Unit UnitLowering::run() {
       unit_.functions.back().key = ir::initializerKey(unit_.globals[globalIndex(variable)].key);
     }
   }
+  for (ir::Function& function : unit_.functions)
+    if (syclKernels_.contains(function.key)) function.kernel = function.sycl = true;
   return std::move(unit_);
 }
 
@@ -84,7 +89,7 @@ void UnitLowering::findFunctions(const Decl* declaration) {
 
 void UnitLowering::consider(const FunctionDecl* function) {
   if (!function->doesThisDeclarationHaveABody() || function->isInvalidDecl()) return;
-  const bool region = function->hasAttr<CUDAGlobalAttr>() || holdsRegion(function->getBody());
+  const bool region = function->hasAttr<CUDAGlobalAttr>() || holdsRegion(context_, function->getBody());
   if (region ||
       (!function->isTemplated() && sources_.isInMainFile(sources_.getExpansionLoc(function->getLocation()))))
     keyOf(function);

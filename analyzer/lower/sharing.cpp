@@ -1,6 +1,8 @@
 #include "lower/sharing.h"
 
 #include <clang/AST/DeclOpenMP.h>
+#include <clang/AST/StmtOpenACC.h>
+#include <clang/AST/StmtOpenMP.h>
 
 namespace parcheck::lower {
 
@@ -45,7 +47,70 @@ Bytes bytesIn(FunctionLowering& function, const Expr* item) {
   return {element(function.value(base), first, size), std::move(count)};
 }
 
+/// An OpenACC construct's own range stops with its pragma, and so does that of a statement that it ends.
+SourceLocation endOf(const Stmt* statement) {
+  if (!isa<OpenACCConstructStmt, ForStmt, WhileStmt, IfStmt>(statement)) return statement->getEndLoc();
+  const Stmt* last = nullptr;
+  for (const Stmt* child : statement->children())
+    if (child) last = child;
+  return last ? endOf(last) : statement->getEndLoc();
+}
+
+Node loops(FunctionLowering& function, const Stmt* statement, unsigned left, unsigned count) {
+  if (left == 0) return make(Op::Iteration, {}, count, function.statement(statement));
+  const Stmt* nested = OMPLoopBasedDirective::tryToFindNextInnerLoop(statement->IgnoreContainers(true), true);
+  if (const auto* transformed = dyn_cast<OMPLoopTransformationDirective>(nested))
+    return loops(function, cast<OMPExecutableDirective>(transformed->getDirective())->getRawStmt(), left,
+                 count);
+  if (!isa<ForStmt, CXXForRangeStmt>(nested))
+    return function.gap(statement, "the loop that this directive divides was not found");
+  Nodes parts;
+  const auto* compound = dyn_cast<CompoundStmt>(statement);
+  for (const Stmt* part : compound&& nested != statement->IgnoreContainers(true)
+                              ? llvm::ArrayRef<const Stmt*>(compound->body_begin(), compound->body_end())
+                              : nested)
+    parts.push_back(
+        part == nested
+            ? function.loop(nested, [&](const Stmt* body) { return loops(function, body, left - 1, count); })
+            : function.statement(part));
+  return block(std::move(parts));
+}
+
 } // namespace
+
+Pragma::Pragma(FunctionLowering& function, std::string name, const Stmt* directive, const Stmt* body)
+    : name_(std::move(name)), span_(function.unit.spanOf(directive->getBeginLoc())) {
+  const ir::Span end = function.unit.spanOf(directive->getEndLoc());
+  if (!span_.inMacro && end.offset > span_.offset) span_.length = end.offset - span_.offset;
+  if (body) end_ = function.unit.spanOf(endOf(body));
+}
+
+Node Pragma::place(Node node) const {
+  node.span = span_;
+  return named(name_, std::move(node));
+}
+
+Node Pragma::construct(ir::Construct kind, Nodes clauses, Node body) const {
+  if (end_ && body.op != Op::Directive) {
+    body = sequence(std::move(body));
+    body.span = *end_;
+  }
+  clauses.push_back(std::move(body));
+  return place({.op = Op::Directive, .value = static_cast<std::int64_t>(kind), .kids = std::move(clauses)});
+}
+
+Node divideLoops(FunctionLowering& function, const Stmt* statement, unsigned count) {
+  return loops(function, statement, count, count);
+}
+
+const Expr* counterOf(const Stmt* loop) {
+  const auto* counted = dyn_cast<ForStmt>(loop);
+  const auto* start = dyn_cast_or_null<Expr>(counted ? counted->getInit() : nullptr);
+  const auto* assignment = dyn_cast_or_null<BinaryOperator>(start ? stripped(start) : nullptr);
+  const auto* overloaded = dyn_cast_or_null<CXXOperatorCallExpr>(start ? stripped(start) : nullptr);
+  const Expr* variable = assignment ? assignment->getLHS() : overloaded ? overloaded->getArg(0) : nullptr;
+  return variable && SharingClauses::declarationOf(variable) ? variable : nullptr;
+}
 
 SharingClauses::~SharingClauses() {
   for (const auto& [variable, copy] : copies_)

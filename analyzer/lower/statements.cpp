@@ -1,9 +1,11 @@
 // Statements. Every loop is endless and left by a jump, and every jump goes forward.
 #include "lower/function_lowering.h"
 #include "lower/library/library.h"
+#include "lower/openacc/openacc.h"
 #include "lower/openmp/openmp.h"
 
 #include <clang/AST/Attr.h>
+#include <clang/AST/StmtOpenACC.h>
 #include <clang/AST/StmtOpenMP.h>
 
 namespace parcheck::lower {
@@ -36,6 +38,8 @@ Node FunctionLowering::statement(const Stmt* statement) {
   if (const auto* expression = dyn_cast<Expr>(statement)) return discard(expression);
   if (const auto* directive = dyn_cast<OMPExecutableDirective>(statement))
     return openmp::lower(*this, directive);
+  if (const auto* directive = dyn_cast<OpenACCConstructStmt>(statement))
+    return openacc::lower(*this, directive);
   switch (statement->getStmtClass()) {
   case Stmt::CompoundStmtClass: {
     const auto* compound = llvm::cast<CompoundStmt>(statement);

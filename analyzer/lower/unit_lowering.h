@@ -7,6 +7,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
 #include <clang/AST/Mangle.h>
+#include <llvm/ADT/StringSet.h>
 
 namespace parcheck::lower {
 
@@ -29,6 +30,8 @@ public:
   bool isLibrary(const clang::Decl* declaration) const;
   /// Also queues the function's definition, if there is one.
   std::string keyOf(const clang::FunctionDecl* function);
+  /// Makes a function object's call operator a SYCL kernel.
+  void markKernel(const clang::FunctionDecl* callOperator) { syclKernels_.insert(keyOf(callOperator)); }
   std::int64_t globalIndex(const clang::VarDecl* variable);
 
 private:
@@ -45,6 +48,7 @@ private:
   llvm::DenseMap<const clang::Decl*, std::int64_t> globals_;
   std::vector<const clang::FunctionDecl*> functions_;
   std::vector<const clang::VarDecl*> initializers_;
+  llvm::StringSet<> syclKernels_;
 };
 
 } // namespace parcheck::lower

@@ -63,11 +63,12 @@ struct Witness {
 /// A change that a check expects to mend its finding. It becomes a Fix once it has been verified.
 struct Remedy {
   enum class Kind : std::uint8_t {
-    Clause,   ///< `variable` gets the clause `text`, such as `reduction(+:sum)`, on the directive `at`.
-    Atomic,   ///< The update `at` becomes atomic.
-    Guard,    ///< The access `at` runs only if the condition `text` holds.
-    CeilGrid, ///< The division `at` rounds up.
-    Barrier,  ///< A barrier goes between the access `at` and the access `other`.
+    Clause,     ///< `variable` gets the clause `text`, such as `reduction(+:sum)`, on the directive `at`.
+    Atomic,     ///< The update `at` becomes atomic.
+    Guard,      ///< The access `at` runs only if the condition `text` holds.
+    CeilGrid,   ///< The division `at` rounds up.
+    Barrier,    ///< A barrier goes between the access `at` and the access `other`.
+    AccessMode, ///< The accessor that is made `at` gets the mode `text`.
   };
   Kind kind = Kind::Clause;
   Location at;

@@ -133,9 +133,10 @@ struct Access {
   Mode mode = Mode::Read;
   std::optional<ir::Operator> combiner; ///< How the stored value comes from the previous one.
   bool atomic = false;
-  bool vague = false;     ///< It touches some of its bytes, or none.
-  bool afterWait = false; ///< The instance has waited in a loop for another.
-  unsigned sinks = 0;     ///< How many of its loop's sinks come before it.
+  bool inBlockOnly = false; ///< It is not atomic for other blocks.
+  bool vague = false;       ///< It touches some of its bytes, or none.
+  bool afterWait = false;   ///< The instance has waited in a loop for another.
+  unsigned sinks = 0;       ///< How many of its loop's sinks come before it.
   bool afterSource = false;
   bool implicit = false; ///< A clause makes it, or the end of the variable's life.
 
@@ -170,6 +171,9 @@ struct Hazard {
     LockHandedOver, ///< Held across a barrier, or released by another: the lock signals.
     EscapingException,
     NarrowIndex, ///< `value` is computed in 32 bits and then widened.
+    // Between a region and the host, while the map clause `other` holds. `value` is the host's offset.
+    HostReadsOld,   ///< The host reads after the region wrote, with no update between.
+    DeviceReadsOld, ///< The host wrote before the region, with no update between.
   };
   Kind kind;
   Site site;
@@ -193,6 +197,9 @@ struct Mapping {
   bool filled = false;  ///< The device's copy has been given values before this region.
   bool changed = false; ///< The device's copy is newer than the host's.
   bool inherited = false;
+  unsigned entries = 0;            ///< The `enter data` directives that hold it.
+  std::size_t writer = 0;          ///< The last region to change it.
+  std::optional<Hazard> hostWrite; ///< The last one since the device's copy was updated.
 };
 
 struct Launch {
@@ -216,6 +223,13 @@ struct Launch {
   std::size_t divisionsBefore = 0; ///< Of Run::divisions.
   /// The size and the id of each axis that the kernel ignores and the host says nothing of.
   std::vector<std::pair<Term, Term>> unusedAxes;
+
+  // Of SYCL alone. A plain range is a grid of blocks with one thread each.
+  unsigned dimensions = 0;
+  bool grouped = false;
+  bool usesSubGroups = false;
+  std::array<Term, 3> global; ///< As the host asked for them.
+  std::array<Term, 3> offset;
 };
 
 /// One execution of a construct or kernel.

@@ -23,6 +23,7 @@ std::string describe(const model::Remedy& remedy) {
   case model::Remedy::Kind::Atomic: return "make this update atomic";
   case model::Remedy::Kind::Guard: return remedy.text.empty() ? "" : "guard with 'if (" + remedy.text + ")'";
   case model::Remedy::Kind::CeilGrid: return "round this division up";
+  case model::Remedy::Kind::AccessMode: return "make the accessor '" + remedy.text + "'";
   case model::Remedy::Kind::Barrier:
     return "put " + (remedy.text.empty() ? "a barrier" : "'" + remedy.text + "'") +
            " between the two accesses";

@@ -18,7 +18,7 @@ struct Clause {
 std::vector<Clause> sharingClauses(const Tokens& tokens, Span directive) {
   std::vector<Clause> clauses;
   for (unsigned at = directive.first; at < directive.last; at = tokens[at].close + 1) {
-    if (!tokens.is(at, {"private", "firstprivate", "lastprivate", "shared", "reduction", "map"}) ||
+    if (!tokens.is(at, {"private", "firstprivate", "lastprivate", "shared", "reduction", "map", "copy"}) ||
         !tokens.is(at + 1, {"("}))
       continue;
     const unsigned close = tokens[at + 1].close;

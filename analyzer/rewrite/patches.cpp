@@ -90,6 +90,27 @@ std::vector<Patch> ceilGridPatches(const model::Remedy& remedy, const Tokens& to
   return {{"round the grid up with '" + rounded + "'", editor.result()}};
 }
 
+/// A SYCL accessor names its mode with a tag, as a template argument, or not at all.
+std::vector<Patch> accessModePatches(const model::Remedy& remedy, const Tokens& tokens) {
+  const Span made = tokens.covering(remedy.at.offset, remedy.at.length);
+  unsigned at = made.last;
+  while (at > made.first && !tokens.is(at - 1, {"read_write", "discard_read_write"})) --at;
+  Editor editor(tokens);
+  if (at > made.first) {
+    const bool isEnumerator = tokens.is(at - 3, {"mode", "access_mode"});
+    const std::string discard = tokens.is(at - 1, {"read_write"}) ? "" : "discard_";
+    editor.replace({at - 1, at}, isEnumerator ? discard + llvm::StringRef(remedy.text).split('_').first.str()
+                                              : remedy.text);
+  } else {
+    const std::vector<Span> arguments = tokens.items({tokens.find(made, {"(", "{"}) + 1, made.last - 1});
+    if (arguments.empty()) return {};
+    const bool endsInProperty = llvm::StringRef(tokens.spelling(arguments.back())).contains("no_init");
+    editor.insert(tokens[arguments[arguments.size() - (endsInProperty ? 2 : 1)].last - 1].end(),
+                  ", sycl::" + remedy.text);
+  }
+  return {{"make the accessor '" + remedy.text + "'", editor.result()}};
+}
+
 /// Where the outermost statement starts that holds the token `inside` but not `outside`, if it stands in a
 /// block.
 std::optional<unsigned> startApart(const Tokens& tokens, unsigned inside, unsigned outside) {
@@ -142,6 +163,7 @@ std::vector<Patch> patchesFor(const model::Finding& finding, const model::Remedy
   case model::Remedy::Kind::Atomic: return atomicPatches(family, remedy, tokens);
   case model::Remedy::Kind::Guard: return guardPatches(remedy, tokens);
   case model::Remedy::Kind::CeilGrid: return ceilGridPatches(remedy, tokens);
+  case model::Remedy::Kind::AccessMode: return accessModePatches(remedy, tokens);
   case model::Remedy::Kind::Barrier: return barrierPatches(family, remedy, tokens);
   }
   return {};

@@ -52,11 +52,13 @@ TEST_P(RulePage, IsWhatExplainPrints) {
 
 TEST_P(RulePage, TheWrongExampleBreaksTheRule) {
   const Outcome wrong = checkExample("Wrong");
+  if (lacksSycl(wrong)) GTEST_SKIP() << noSycl;
   EXPECT_THAT(wrong.out, HasSubstr(tag)) << wrong.err;
 }
 
 TEST_P(RulePage, TheRightExampleIsProved) {
   const Outcome right = checkExample("Right");
+  if (lacksSycl(right)) GTEST_SKIP() << noSycl;
   EXPECT_EQ(right.status, 0) << right;
   EXPECT_THAT(right.out, testing::AllOf(HasSubstr("No findings."), HasSubstr(": safe"),
                                         HasSubstr("0 unsafe, 0 unknown.")));

@@ -13,6 +13,12 @@ struct Outcome {
   std::string err;
 };
 
+/// Whether the run failed for want of a SYCL implementation, so that its test is to be skipped.
+inline bool lacksSycl(const Outcome& run) {
+  return run.status == 2 && (run.out + run.err).find("install a SYCL implementation") != std::string::npos;
+}
+inline constexpr const char* noSycl = "no SYCL implementation was found; scripts/install-sycl installs one";
+
 std::ostream& operator<<(std::ostream& stream, const Outcome& run);
 
 /// As env(1) runs it in `folder`: found on PATH, after any NAME=VALUE words. The cache is the build tree's.

@@ -37,6 +37,7 @@ TEST_P(Testcase, MeetsItsComments) {
   arguments.insert(arguments.end(), {"--format=json", file.filename(), "--"});
   llvm::append_range(arguments, expected.flags);
   const Outcome run = runParcheck(arguments, file.parent_path());
+  if (lacksSycl(run)) GTEST_SKIP() << noSycl;
   ASSERT_TRUE(run.status == 0 || run.status == 1) << run;
   for (const std::string& difference : differences(expected, file.filename().string(), run.out))
     ADD_FAILURE() << "testcases/" << GetParam() << ": " << difference;

@@ -100,12 +100,15 @@ std::optional<Node> atomicClass(LibraryCall& call) {
   if (type.kind == ir::TypeKind::Record)
     return call.done(
         call.function.gap(call.site.expression, "an atomic class object is not modelled", call.type));
+  // SYCL's older `atomic` refers to its value too.
+  const bool refers = name == "atomic_ref" || call.inNamespace("sycl");
   if (call.name.empty())
-    return call.done(
-        call.size() == 0
-            ? Node{}
-            : call.onObject(store(call.object, name == "atomic_ref" ? call.arguments[0] : call.scalar(0))));
-  const Node place = name == "atomic_ref" ? call.bind(load(call.object, ir::pointerType)) : call.object;
+    return call.done(call.size() == 0
+                         ? Node{}
+                         : call.onObject(store(call.object, name == "atomic_ref" ? call.arguments[0]
+                                                            : refers             ? pointerIn(call, 0)
+                                                                                 : call.scalar(0))));
+  const Node place = refers ? call.bind(load(call.object, ir::pointerType)) : call.object;
   if (call.is({"load", "test", "wait"}) || isa<CXXConversionDecl>(call.site.callee))
     return call.done(atomically(place, type, call.onObject(load(place, type))));
   if (call.is({"notify_one", "notify_all", "is_lock_free"})) return call.done();

@@ -61,7 +61,8 @@ public:
   /// Gives it new storage. Only a device vector's extent is followed, since nothing else is checked against
   /// it.
   void reallocate(const Node& count, std::optional<Node> fill = {}) const {
-    const bool onDevice = className(type_) == "device_vector";
+    const bool onDevice =
+        className(type_) == "device_vector" || className(typeArgument(type_, 1)) == "usm_allocator";
     Node storage =
         call_.function.at(call_.site.expression, allocate(onDevice ? ir::Space::Device : ir::Space::Heap,
                                                           onDevice ? bytes(count) : unknown(ir::sizeType)));
@@ -209,8 +210,15 @@ bool isSequence(QualType type) {
          !typeArgument(type, 0).isNull();
 }
 
+std::optional<std::pair<Node, Node>> elementsOf(LibraryCall& call, std::size_t index) {
+  if (!isContiguous(call.typeOf(index))) return std::nullopt;
+  const Sequence sequence(call, call.expressions[index], call.typeOf(index), call.arguments[index]);
+  return std::pair(sequence.data(), sequence.size());
+}
+
 std::optional<Node> container(LibraryCall& call) {
-  if (!call.inNamespace("std") && !call.inNamespace("thrust")) return std::nullopt;
+  if (!call.inNamespace("std") && !call.inNamespace("thrust") && !call.inNamespace("sycl"))
+    return std::nullopt;
   if (call.objectType.isNull() && call.size() >= 1 && isContiguous(call.typeOf(0)) &&
       call.is({"begin", "end", "cbegin", "cend", "size", "ssize", "data", "empty", "swap"}) &&
       (call.name != "swap" || isSequence(call.typeOf(0))))

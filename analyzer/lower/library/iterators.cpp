@@ -11,7 +11,8 @@ using ir::TouchKind;
 namespace {
 
 bool isSmartPointer(QualType type) {
-  return llvm::is_contained({"unique_ptr", "shared_ptr", "device_ptr", "reference_wrapper"}, className(type));
+  return llvm::is_contained({"unique_ptr", "shared_ptr", "device_ptr", "multi_ptr", "reference_wrapper"},
+                            className(type));
 }
 bool isInserter(QualType type) { return className(type).ends_with("insert_iterator"); }
 bool isPointerLike(QualType type) {
@@ -46,7 +47,7 @@ std::optional<Node> member(LibraryCall& call) {
                                                           : integer(0, ir::pointerType))));
     return call.done(call.object);
   }
-  if (call.is({"operator*", "operator->", "get", "release", "base"}) &&
+  if (call.is({"operator*", "operator->", "get", "get_raw", "get_decorated", "release", "base"}) &&
       call.type.kind == ir::TypeKind::Pointer)
     return isInserter(call.objectType) || (call.name == "base" && call.site.expression->isGLValue())
                ? call.done(call.object)
@@ -173,7 +174,9 @@ QualType adjacentElement(QualType type) {
                          className(type)) ||
       first->isIncompleteArrayType())
     return adjacentElement(first);
-  return isSmartPointer(type) || className(type) == "_Deque_iterator" ? first : QualType();
+  return isSmartPointer(type) || llvm::is_contained({"_Deque_iterator", "accessor_iterator"}, className(type))
+             ? first
+             : QualType();
 }
 
 Node pointerIn(LibraryCall& call, std::size_t index) {
@@ -182,7 +185,8 @@ Node pointerIn(LibraryCall& call, std::size_t index) {
 }
 
 std::optional<Node> iterator(LibraryCall& call) {
-  if (!call.inNamespace("std") && !call.inNamespace("thrust")) return std::nullopt;
+  if (!call.inNamespace("std") && !call.inNamespace("thrust") && !call.inNamespace("sycl"))
+    return std::nullopt;
   if (call.objectType.isNull() && call.size() == 2 && holdsPointer(call.typeOf(0)) &&
       (call.name.starts_with("operator") || call.is({"next", "prev", "advance", "distance"})))
     call.treatAsMethod();

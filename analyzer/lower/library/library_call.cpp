@@ -2,6 +2,8 @@
 
 #include "lower/cuda/cuda.h"
 #include "lower/library/library.h"
+#include "lower/openacc/openacc.h"
+#include "lower/sycl/sycl.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
@@ -90,7 +92,8 @@ bool LibraryCall::inNamespace(llvm::StringRef outermost) const {
   llvm::StringRef found;
   for (const DeclContext* scope = site.callee->getDeclContext(); scope; scope = scope->getParent())
     if (const auto* space = dyn_cast<NamespaceDecl>(scope)) found = space->getName();
-  return found == outermost || (outermost == "std" && found == "__gnu_cxx");
+  return found == outermost || (outermost == "std" && found == "__gnu_cxx") ||
+         (outermost == "sycl" && (found == "cl" || found == "hipsycl"));
 }
 
 Node LibraryCall::scalar(std::size_t index) {
@@ -258,7 +261,7 @@ std::optional<Node> call(FunctionLowering& function, const CallSite& site) {
       !method->getParent()->isInStdNamespace())
     return std::nullopt;
   LibraryCall call(function, site);
-  for (const auto model : {cFunction, concurrency})
+  for (const auto model : {sycl::libraryCall, cFunction, concurrency, openacc::libraryCall})
     if (auto lowered = model(call)) return lowered;
   if (!declaredByLibrary) return std::nullopt;
   for (const auto model : {cuda::libraryCall, container, iterator, algorithm})

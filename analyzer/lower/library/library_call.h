@@ -69,6 +69,8 @@ Node bySignature(LibraryCall& call);
 bool isCallable(const LibraryCall& call, clang::QualType type);
 /// Whether it is a vector or string, which is modelled as a pointer to its storage and then a size.
 bool isSequence(clang::QualType type);
+/// The first element and the size of an argument that is an array, or a container of adjacent elements.
+std::optional<std::pair<Node, Node>> elementsOf(LibraryCall& call, std::size_t index);
 /// Whether it is an iterator or smart pointer, which is modelled as the pointer that it holds.
 bool holdsPointer(clang::QualType type);
 /// What a pointer, or a class that holds one, points to; null if its elements are not adjacent.

@@ -141,15 +141,8 @@ private:
                                                                    : loop->getLoopsNumber());
     OMPLoopBasedDirective::doForAllLoops(
         directive_->getRawStmt(), true, count, [&](unsigned, const Stmt* nested) {
-          const auto* counted = dyn_cast<ForStmt>(nested);
-          const auto* start = dyn_cast_or_null<Expr>(counted ? counted->getInit() : nullptr);
-          const auto* assignment = dyn_cast_or_null<BinaryOperator>(start ? stripped(start) : nullptr);
-          const auto* overloaded = dyn_cast_or_null<CXXOperatorCallExpr>(start ? stripped(start) : nullptr);
-          const Expr* variable = assignment   ? assignment->getLHS()
-                                 : overloaded ? overloaded->getArg(0)
-                                              : nullptr;
-          if (variable && SharingClauses::declarationOf(variable) &&
-              !sharing_.isPrivate(SharingClauses::declarationOf(variable)))
+          if (const Expr* variable = counterOf(nested);
+              variable && !sharing_.isPrivate(SharingClauses::declarationOf(variable)))
             clauses_[owner_].push_back(sharing_.privateCopy(ClauseKind::Counter, variable));
           return false;
         });

@@ -42,8 +42,9 @@ class DirectiveLowering {
 public:
   DirectiveLowering(FunctionLowering& function, const OMPExecutableDirective* directive)
       : function_(function), directive_(directive),
-        name_("omp " + getOpenMPDirectiveName(directive->getDirectiveKind()).str()),
-        body_(directive->hasAssociatedStmt() ? directive->getRawStmt() : nullptr) {}
+        body_(directive->hasAssociatedStmt() ? directive->getRawStmt() : nullptr),
+        pragma_(function, "omp " + getOpenMPDirectiveName(directive->getDirectiveKind()).str(), directive,
+                body_) {}
 
   Node lower() {
     switch (directive_->getDirectiveKind()) {
@@ -70,20 +71,9 @@ public:
   }
 
 private:
-  Node placed(Node node) {
-    node.span = function_.unit.spanOf(directive_->getBeginLoc());
-    const ir::Span end = function_.unit.spanOf(directive_->getEndLoc());
-    if (!node.span.inMacro && end.offset > node.span.offset) node.span.length = end.offset - node.span.offset;
-    node.text = name_;
-    return node;
-  }
-
+  Node placed(Node node) { return pragma_.place(std::move(node)); }
   Node construct(Construct kind, Nodes clauses, Node body) {
-    if (body_ && body.op != Op::Directive) body = sequence(std::move(body));
-    if (body_ && body.op != Op::Directive) body.span = function_.unit.spanOf(body_->getEndLoc());
-    clauses.push_back(std::move(body));
-    return placed(
-        {.op = Op::Directive, .value = static_cast<std::int64_t>(kind), .kids = std::move(clauses)});
+    return pragma_.construct(kind, std::move(clauses), std::move(body));
   }
 
   Node exclusive(const std::string& lock) {
@@ -110,27 +100,6 @@ private:
           "this atomic construct depends on a parameter of a template that is never instantiated");
     return atomically(function_.address(location), function_.unit.typeOf(location->getType()),
                       function_.statement(body_));
-  }
-
-  /// The nest of loops that the directive divides, with an Iteration around the innermost body.
-  Node loops(const Stmt* statement, unsigned left, unsigned count) {
-    if (left == 0) return make(Op::Iteration, {}, count, function_.statement(statement));
-    const Stmt* nested =
-        OMPLoopBasedDirective::tryToFindNextInnerLoop(statement->IgnoreContainers(true), true);
-    if (const auto* transformed = dyn_cast<OMPLoopTransformationDirective>(nested))
-      return loops(cast<OMPExecutableDirective>(transformed->getDirective())->getRawStmt(), left, count);
-    if (!isa<ForStmt, CXXForRangeStmt>(nested))
-      return function_.gap(statement, "the loop that this directive divides was not found");
-    Nodes parts;
-    const auto* compound = dyn_cast<CompoundStmt>(statement);
-    for (const Stmt* part : compound&& nested != statement->IgnoreContainers(true)
-                                ? llvm::ArrayRef<const Stmt*>(compound->body_begin(), compound->body_end())
-                                : nested)
-      parts.push_back(
-          part == nested
-              ? function_.loop(nested, [&](const Stmt* body) { return loops(body, left - 1, count); })
-              : function_.statement(part));
-    return block(std::move(parts));
   }
 
   Node sections() {
@@ -170,14 +139,14 @@ private:
   Node constructs() {
     const std::vector<Construct> kinds = leaves();
     if (kinds.empty())
-      return construct(
-          Construct::Single, {},
-          sequence(function_.gap(directive_, "'" + name_ + "' is not modelled"), function_.statement(body_)));
+      return construct(Construct::Single, {},
+                       sequence(function_.gap(directive_, "'" + pragma_.name() + "' is not modelled"),
+                                function_.statement(body_)));
     SharingClauses sharing(function_);
     std::vector<Nodes> clauses = leafClauses(function_, sharing, directive_, kinds);
     const auto* loop = dyn_cast<OMPLoopDirective>(directive_);
     const auto* collapse = directive_->getSingleClause<OMPCollapseClause>();
-    Node body = loop ? loops(body_, dividedLoops(loop, collapse), dividedLoops(loop, collapse))
+    Node body = loop ? divideLoops(function_, body_, dividedLoops(loop, collapse))
                 : kinds.back() == Construct::Sections ? sections()
                                                       : function_.statement(body_);
     for (std::size_t index = kinds.size(); index-- > 0;)
@@ -196,8 +165,8 @@ private:
 
   FunctionLowering& function_;
   const OMPExecutableDirective* directive_;
-  std::string name_;
   const Stmt* body_;
+  Pragma pragma_;
 };
 
 } // namespace

@@ -1,0 +1,142 @@
+// What a device holds, and whether its copy or the host's is the newer. This follows the order of the text
+// and no paths, so a move that may happen counts as one that does.
+#include "exec/executor.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace parcheck::exec {
+
+using namespace model;
+using ir::ClauseKind;
+using ir::Construct;
+
+namespace {
+
+bool isMap(ClauseKind kind) { return kind >= ClauseKind::MapTo && kind <= ClauseKind::MapAlloc; }
+bool copiesIn(ClauseKind kind) { return kind == ClauseKind::MapTo || kind == ClauseKind::MapToFrom; }
+bool copiesOut(ClauseKind kind) { return kind == ClauseKind::MapFrom || kind == ClauseKind::MapToFrom; }
+
+auto mappingsOf(std::vector<Mapping>& mappings, Term object) {
+  return llvm::make_filter_range(
+      mappings, [object](const Mapping& mapping) { return object && objectOf(mapping.address) == object; });
+}
+
+} // namespace
+
+void Executor::target(const Node& node) {
+  const std::size_t outer = mapped_.size();
+  moveData(node);
+  Region& region = *open_.region;
+  const std::size_t firstAccess = region.accesses.size();
+  for (const auto [index, mapping] : llvm::enumerate(mapped_)) {
+    region.mappings.push_back(mapping);
+    region.mappings.back().inherited = index < outer;
+    if (mapping.hostWrite) region.hazards.push_back(*mapping.hostWrite);
+  }
+  const auto copies = privatize(node, [&]() -> Scope& { return enter(ScopeKind::Target, node); });
+  // The device's copy of a scalar is one variable for all the threads there.
+  for (const PrivateCopy& made : copies) run_.objectOf[made.copy]->directive = {};
+  structured(node.kids.back());
+  leave();
+  deprivatize(node, copies);
+  for (const Access& access : llvm::drop_begin(region.accesses, firstAccess)) {
+    if (!access.writes()) continue;
+    for (const Target& place : targets(access.offset))
+      for (Mapping& mapping : mappingsOf(mapped_, place.object)) {
+        mapping.filled = true;
+        mapping.hostWrite.reset();
+        if (!objectOf(access.offset)) continue;
+        mapping.changed = true;
+        mapping.writer = run_.regions.size() - 1;
+      }
+  }
+  unmap(outer);
+}
+
+void Executor::moveData(const Node& node) {
+  const auto construct = node.as<Construct>();
+  const std::size_t outer = mapped_.size();
+  for (const Node& clause : llvm::drop_end(node.kids)) {
+    const auto kind = clause.as<ClauseKind>();
+    if (!isMap(kind)) continue;
+    const Term address = eval(clause.kids[0]);
+    if (construct == Construct::TargetUpdate || construct == Construct::ExitData) {
+      for (const Target& place : targets(address)) updateMapping(node, kind, place.object);
+      continue;
+    }
+    const Term object = objectOf(address);
+    const auto present =
+        llvm::find_if(mapped_, [&](const Mapping& mapping) { return objectOf(mapping.address) == object; });
+    const bool enters = construct == Construct::EnterData;
+    if (object && present >= mapped_.begin() + static_cast<std::ptrdiff_t>(outer)) {
+      mapped_.push_back({.clause = site(clause),
+                         .address = address,
+                         .bytes = unwrap(eval(clause.kids[1]), 64),
+                         .filled = copiesIn(kind),
+                         .entries = enters ? 1U : 0U});
+    } else if (object && present->address == address && present->bytes == unwrap(eval(clause.kids[1]), 64)) {
+      if (enters && present->entries > 0) ++present->entries;
+    } else {
+      // Another part of the object, or an object that is not known.
+      for (const Target& place : targets(address)) updateMapping(node, ClauseKind::MapToFrom, place.object);
+    }
+  }
+  if (construct != Construct::TargetData) return;
+  eval(node.kids.back());
+  unmap(std::min(outer, mapped_.size()));
+}
+
+void Executor::updateMapping(const Node& directive, ClauseKind kind, Term object) {
+  if (copiesOut(kind) && object && memory_.contents(state_, object).loss)
+    memory_.edit(state_, object).loss.reset();
+  for (Mapping& mapping : mappingsOf(mapped_, object)) {
+    mapping.filled |= copiesIn(kind);
+    if (kind != ClauseKind::MapAlloc) {
+      mapping.changed = false;
+      mapping.hostWrite.reset();
+    }
+    if (directive.as<Construct>() != Construct::ExitData || mapping.entries == 0 || --mapping.entries > 0)
+      continue;
+    loseChanges(mapping);
+    mapping.bytes = {};
+  }
+  llvm::erase_if(mapped_, [](const Mapping& mapping) { return !mapping.bytes; });
+}
+
+void Executor::unmap(std::size_t keep) {
+  for (; mapped_.size() > keep; mapped_.pop_back())
+    if (mapped_.back().entries == 0 && !copiesOut(mapped_.back().clause.node->as<ClauseKind>()))
+      loseChanges(mapped_.back());
+}
+
+void Executor::loseChanges(const Mapping& mapping) {
+  if (const Term object = objectOf(mapping.address); mapping.changed && run_.find(object))
+    memory_.edit(state_, object).loss = Loss{mapping.writer, mapping.clause, object};
+}
+
+void Executor::noteHostAccess(const Node& node, Term address, const Recorded& what) {
+  if (mapped_.empty() || what.vague) return;
+  for (Mapping& mapping : mappingsOf(mapped_, objectOf(address))) {
+    Hazard access{
+        Hazard::Kind::HostReadsOld,     site(node), mapping.clause, scope_, state_.path, terms_.truth(true),
+        targets(address).front().offset};
+    if (mapping.changed && what.mode != Mode::Write && mapping.writer < run_.regions.size())
+      run_.regions[mapping.writer].hazards.push_back(access);
+    if (what.mode == Mode::Read) continue;
+    access.kind = Hazard::Kind::DeviceReadsOld;
+    mapping.hostWrite = access;
+    mapping.changed = false;
+  }
+}
+
+/// Code that is out of view may move any data either way.
+void Executor::doubtMappings() {
+  for (Mapping& mapping : mapped_) {
+    if (mapping.clause.node->kids.size() > 2) continue; // Nothing but its kernel uses an accessor.
+    mapping.filled = true;
+    mapping.changed = false;
+    mapping.hostWrite.reset();
+  }
+}
+
+} // namespace parcheck::exec

@@ -1,0 +1,14 @@
+// detail: 48 work-items in 6 work-groups
+#include <cstdio>
+#include <sycl/sycl.hpp>
+
+int main() {
+    sycl::queue queue;
+    const sycl::range<3> whole(4, 6, 2), tile(4, 2, 1);
+    int *cells = sycl::malloc_shared<int>(whole.size(), queue);
+    queue.parallel_for(sycl::nd_range<3>(whole, tile), [=](sycl::nd_item<3> item) {
+        cells[item.get_global_linear_id()] = static_cast<int>(item.get_group_linear_id());
+    }).wait();
+    std::printf("%d\n", cells[whole.size() - 1]);
+    sycl::free(cells, queue);
+}
