@@ -200,7 +200,7 @@ private:
 
   [[nodiscard]] std::string allocation(const Shape& element, const std::string& count) const {
     if (language == Language::Cuda)
-      return formatv("parcheck_managed({0} * sizeof({1}))", count, element.type);
+      return formatv("parcheck_shared_with_device({0} * sizeof({1}))", count, element.type);
     if (language == Language::Cxx && element.isConstructible && element.kind != Kind::Array)
       return formatv("new {0}[{1}]()", typeOf(element), count);
     return formatv("calloc({0}, sizeof({1}))", count, element.type);

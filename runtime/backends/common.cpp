@@ -116,6 +116,7 @@ std::vector<Run> inputRuns(const Experiment& experiment) {
 std::string watchedEvents(const Experiment& experiment) {
   return std::string("PARCHECK_WATCH=") +
          (experiment.isPending("cuda-incomplete-coverage") ? "uncovered," : "") +
+         (experiment.isPending("cuda-barrier-divergence") ? "barriers," : "") +
          (experiment.isPending("cuda-host-pointer") ? "host-access," : "");
 }
 

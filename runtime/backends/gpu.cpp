@@ -105,6 +105,12 @@ private:
         splices.push_back({{span.file, span.end - 1, span.end}, "))"});
         continue;
       }
+      if (access.kind == DeviceAccess::Kind::Atomic) {
+        splices.push_back(
+            {span.front(), llvm::formatv("::__parcheck::probeAtomic<{0}, ::__parcheck::{1}>(", site, scope)});
+        splices.push_back({span.back(), ")"});
+        continue;
+      }
       for (const bool writes : {true, false}) {
         if (access.kind == (writes ? DeviceAccess::Kind::Read : DeviceAccess::Kind::Write)) continue;
         splices.push_back({span.front(), llvm::formatv("::__parcheck::probe<{0}, {1}, ::__parcheck::{2}>(",
@@ -129,6 +135,9 @@ private:
                 "-arch=native",
                 "--expt-relaxed-constexpr",
                 "--extended-lambda"};
+    // A driver fills private members too; 265 and 410 are the front end's complaints about that.
+    if (!program.driver.empty())
+      llvm::append_values(words, "-diag-suppress=265,410", "-Xcompiler=-fno-access-control");
     if (program.units.size() > 1) words.emplace_back("-rdc=true");
     if (program.hasDirectives()) words.emplace_back("-Xcompiler=-fopenmp");
     // The first unit goes last, since it lists the sites of all.

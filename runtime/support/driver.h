@@ -40,12 +40,18 @@ static inline double parcheck_real(long at) {
 }
 
 #ifdef __CUDACC__
-/// Memory that the host can fill and the device can use. A real device hangs on more than it has.
-static inline void* parcheck_managed(size_t bytes) {
-  size_t available = 0, total = 0;
+/// Memory that the host can fill and the device can use. On a real device it is pinned host memory, since
+/// too much managed memory can hang the card.
+static inline void* parcheck_shared_with_device(size_t bytes) {
   void* memory = NULL;
-  if (cudaMemGetInfo(&available, &total) != cudaSuccess || bytes > available / 8 ||
-      cudaMallocManaged(&memory, bytes ? bytes : 1) != cudaSuccess) {
+#ifdef __NVCC__
+  const size_t mostBytes = (size_t)4 << 30;
+  const auto pin = [&](size_t all) { return cudaHostAlloc(&memory, all, cudaHostAllocMapped); };
+  const bool given = bytes <= mostBytes && __parcheck::guarded(&memory, bytes, pin) == cudaSuccess;
+#else
+  const bool given = cudaMallocManaged(&memory, bytes ? bytes : 1) == cudaSuccess;
+#endif
+  if (!given) {
     fprintf(stderr,
             PARCHECK_HEADLINE "the witness needs a buffer of %zu bytes, which the device cannot give\n",
             "unsupported", bytes);

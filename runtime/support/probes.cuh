@@ -14,18 +14,26 @@ typedef unsigned long long Word;
 
 enum : Word {
   guardBytes = 1 << 20,
+  mostGuardBytes = 32 << 20,
+  blocksAtOnce = 1 << 16, ///< More than any device holds.
   maxBuffers = 256,
   maxSites = 256,
   cellCount = 1 << 21,
   maxPhasedThreads = 1 << 22,
 };
-enum Fault { Overrun, Index, Race, TwoStores, HostAccess, faultKinds };
+enum Fault { Overrun, Index, Race, TwoStores, ReadOfAtomic, HostAccess, faultKinds };
+enum Mode { Read, Write, Atomic, modes };
 /// The widest group whose threads are ordered by means that the probes do not follow.
 enum Scope { Thread, Warp, Block, Grid };
 
 struct Buffer {
   Word start, bytes;
 };
+
+/// An allocation that lacks its `sizeof` is overrun by up to seven times its length.
+__host__ __device__ inline Word guardAfter(Word bytes) {
+  return 8 * bytes < guardBytes ? guardBytes : 8 * bytes < mostGuardBytes ? 8 * bytes : mostGuardBytes;
+}
 
 /// One access, packed so that it can be swapped atomically. Zero is none.
 union Access {
@@ -36,13 +44,26 @@ union Access {
 };
 
 struct Cell {
-  Word key, write, firstRead, lastRead;
+  Word key, firstRead, last[modes];
 };
 
 struct Event {
-  unsigned seen, writes, otherWrites, size;
+  unsigned seen, mode, otherMode, size;
   Access access, other;
   long long element, extent;
+};
+
+/// A barrier that a block did not come to as one.
+struct Divergence {
+  unsigned seen, line, otherLine, arrived, threads;
+  Word block;
+  char file[4096];
+};
+
+/// In the host's memory, where it survives a kernel that dies.
+struct Seen {
+  Event events[maxSites * faultKinds];
+  Divergence divergence;
 };
 
 /// Cleared before each launch.
@@ -50,14 +71,15 @@ struct Scratch {
   Word reach[2][maxBuffers]; ///< How far into each buffer reads, and writes, have come.
   unsigned elementBytes[maxBuffers];
   unsigned taken[maxSites][faultKinds];
+  unsigned diverged, barrierLines[blocksAtOnce];
   unsigned short phases[maxPhasedThreads];
   Cell cells[cellCount];
 };
 
 struct State {
   Scratch* scratch; ///< Null while the probes are off.
-  Event* events;    ///< In the host's memory, where it survives a kernel that dies.
-  unsigned bufferCount, watchesHost;
+  Seen* seen;
+  unsigned bufferCount, watchesHost, watchesBarriers;
   Buffer buffers[maxBuffers];
 };
 
@@ -73,8 +95,32 @@ __device__ inline Word rankInGrid() {
   return blockRank() * blockDim.x * blockDim.y * blockDim.z + threadRank();
 }
 
-static __device__ void countBarrier() {
+/// A device lets a barrier go without the threads that have returned, and takes any two barriers for one.
+static __device__ __noinline__ void watchBarrier(const char* file, unsigned line) {
+  volatile unsigned& common = state.scratch->barrierLines[blockRank() % blocksAtOnce];
+  common = line;
+  const unsigned arrived = __syncthreads_count(1), otherLine = common;
+  __syncthreads();
+  const unsigned threads = blockDim.x * blockDim.y * blockDim.z;
+  if ((arrived == threads && otherLine == line) || atomicExch(&state.scratch->diverged, 1)) return;
+  Divergence& slot = state.seen->divergence;
+  if (slot.seen) return;
+  for (unsigned at = 0; at + 1 < sizeof slot.file && file[at]; ++at) slot.file[at] = file[at];
+  slot.line = line;
+  slot.otherLine = otherLine;
+  slot.arrived = arrived;
+  slot.threads = threads;
+  slot.block = blockRank();
+  slot.seen = 1;
+  __threadfence_system();
+}
+
+static __device__ __forceinline__ void barrier(const char* file, unsigned line) {
   if (state.scratch && rankInGrid() < maxPhasedThreads) ++state.scratch->phases[rankInGrid()];
+  if (state.watchesBarriers)
+    watchBarrier(file, line);
+  else
+    __syncthreads();
 }
 
 static __device__ Access accessAt(unsigned site) {
@@ -89,7 +135,7 @@ static __device__ Access accessAt(unsigned site) {
 
 static __device__ void record(Fault fault, Event event) {
   if (atomicExch(&state.scratch->taken[event.access.by.site][fault], 1)) return;
-  Event& slot = state.events[event.access.by.site * faultKinds + fault];
+  Event& slot = state.seen->events[event.access.by.site * faultKinds + fault];
   if (slot.seen) return;
   event.seen = 1;
   slot = event;
@@ -108,41 +154,37 @@ static __device__ void checkRace(Word key, Event event, Scope scope) {
   Cell& cell = state.scratch->cells[key * 0x9e3779b97f4a7c15ull >> 43];
   const Word owner = atomicCAS(&cell.key, 0, key);
   if (owner != 0 && owner != key) return;
-  const Word me = event.access.word;
-  Word others[3] = {};
-  if (event.writes) {
-    others[0] = atomicExch(&cell.write, me);
-    __threadfence();
-    others[1] = atomicOr(&cell.firstRead, 0);
-    others[2] = atomicOr(&cell.lastRead, 0);
-  } else {
-    atomicCAS(&cell.firstRead, 0, me);
-    atomicExch(&cell.lastRead, me);
-    __threadfence();
-    others[0] = atomicOr(&cell.write, 0);
-  }
-  for (int i = 0; i < 3; ++i) {
-    event.other.word = others[i];
-    event.otherWrites = i == 0;
+  if (event.mode == Read) atomicCAS(&cell.firstRead, 0, event.access.word);
+  const Word before = atomicExch(&cell.last[event.mode], event.access.word);
+  __threadfence();
+  // The last turn is for the first read, since the last may be the writer's own.
+  for (unsigned turn = 0; turn <= modes; ++turn) {
+    event.otherMode = turn % modes;
+    const bool alike = event.otherMode == event.mode;
+    if (alike && event.mode != Write) continue;
+    event.other.word = alike ? before : atomicOr(turn == modes ? &cell.firstRead : &cell.last[turn], 0);
     if (unordered(event.access, event.other, scope))
-      record(event.writes && event.otherWrites ? TwoStores : Race, event);
+      record(alike                                             ? TwoStores
+             : event.mode == Write || event.otherMode == Write ? Race
+                                                               : ReadOfAtomic,
+             event);
   }
 }
 
-static __device__ __noinline__ void check(const void* pointer, unsigned size, unsigned site, bool writes,
+static __device__ __noinline__ void check(const void* pointer, unsigned size, unsigned site, Mode mode,
                                           Scope scope) {
   if (!state.scratch || __isLocal(pointer)) return;
-  Event event = {0, writes, 0, size, accessAt(site), {0}, -1, 0};
+  Event event = {0, mode, 0, size, accessAt(site), {0}, -1, 0};
   const Word address = (Word)pointer;
   if (__isShared(pointer))
     return checkRace(1ull << 63 | blockRank() << 24 | __cvta_generic_to_shared(pointer), event, scope);
   for (unsigned i = 0; i < state.bufferCount; ++i) {
     const Buffer buffer = state.buffers[i];
-    if (address + guardBytes - buffer.start >= buffer.bytes + 2 * guardBytes) continue;
+    if (address + guardBytes - buffer.start >= guardBytes + buffer.bytes + guardAfter(buffer.bytes)) continue;
     event.element = (long long)(address - buffer.start) / (long long)size;
     event.extent = buffer.bytes / size;
     if (address < buffer.start || address + size > buffer.start + buffer.bytes) return record(Overrun, event);
-    atomicMax(&state.scratch->reach[writes][i], address + size - buffer.start);
+    atomicMax(&state.scratch->reach[mode != Read][i], address + size - buffer.start);
     state.scratch->elementBytes[i] = size;
     return checkRace(address, event, scope);
   }
@@ -155,7 +197,7 @@ static __device__ __noinline__ void check(const void* pointer, unsigned size, un
 
 template <unsigned Site, bool Writes, Scope Ordered, class T> __host__ __device__ T&& probe(T&& object) {
 #ifdef __CUDA_ARCH__
-  check((const void*)&object, sizeof object, Site, Writes, Ordered);
+  check((const void*)&object, sizeof object, Site, Writes ? Write : Read, Ordered);
 #endif
   return static_cast<T&&>(object);
 }
@@ -163,6 +205,17 @@ template <unsigned Site, bool Writes, Scope Ordered, class T> __host__ __device_
 template <unsigned Site, bool Writes, Scope Ordered, class T, size_t N>
 __host__ __device__ auto probe(T (&array)[N]) -> T (&)[N] {
   return array;
+}
+
+template <unsigned Site, bool Writes, Scope Ordered, class T> __host__ __device__ T* probe(T (&array)[]) {
+  return array;
+}
+
+template <unsigned Site, Scope Ordered, class T> __host__ __device__ T* probeAtomic(T* pointer) {
+#ifdef __CUDA_ARCH__
+  check((const void*)pointer, sizeof(T), Site, Atomic, Ordered);
+#endif
+  return pointer;
 }
 
 template <unsigned Site, class Base, class I>
@@ -217,7 +270,7 @@ namespace __parcheck {
 template <class Allocate> cudaError_t guarded(void** pointer, size_t bytes, Allocate allocate) {
   State& now = host().state;
   if (host().off || now.bufferCount == maxBuffers) return allocate(bytes);
-  const cudaError_t status = allocate(bytes + 2 * guardBytes);
+  const cudaError_t status = allocate(guardBytes + bytes + guardAfter(bytes));
   if (status != cudaSuccess) return status;
   *pointer = (char*)*pointer + guardBytes;
   now.buffers[now.bufferCount++] = {(Word)*pointer, bytes};
@@ -236,13 +289,14 @@ public:
       cudaDeviceProp device;
       if (cudaGetDeviceProperties(&device, 0) != cudaSuccess ||
           __real_cudaMalloc((void**)&now.scratch, sizeof(Scratch)) != cudaSuccess ||
-          cudaMallocHost((void**)&now.events, eventBytes) != cudaSuccess) {
+          cudaMallocHost((void**)&now.seen, sizeof(Seen)) != cudaSuccess) {
         fprintf(stderr, PARCHECK_HEADLINE "the GPU cannot be used: %s\n", "unsupported",
                 cudaGetErrorString(cudaGetLastError()));
         _Exit(125);
       }
       fprintf(stderr, PARCHECK_HEADLINE "%s\n", "device", device.name);
-      memset(now.events, 0, eventBytes);
+      memset(now.seen, 0, sizeof(Seen));
+      now.watchesBarriers = watches("barriers");
       now.watchesHost = watches("host-access");
     }
     cudaDeviceSynchronize();
@@ -261,7 +315,8 @@ public:
               cudaGetErrorString(launched), file_, line_);
     const cudaError_t ended = cudaDeviceSynchronize();
     for (unsigned at = 0; at < maxSites * faultKinds; ++at)
-      print((Fault)(at % faultKinds), host().state.events[at]);
+      print((Fault)(at % faultKinds), host().state.seen->events[at]);
+    print(host().state.seen->divergence);
     if (ended != cudaSuccess && earlier_ == cudaSuccess)
       fprintf(stderr, PARCHECK_HEADLINE "the kernel died: %s\n" PARCHECK_FRAME "%s:%d\n", "crash",
               cudaGetErrorString(ended), file_, line_);
@@ -269,7 +324,17 @@ public:
   }
 
 private:
-  static constexpr size_t eventBytes = sizeof(Event) * maxSites * faultKinds;
+  static void print(Divergence& divergence) {
+    if (divergence.seen != 1) return;
+    divergence.seen = 2;
+    if (divergence.otherLine != divergence.line)
+      fprintf(stderr, PARCHECK_HEADLINE "threads of block %llu met at different barriers, on lines %u and %u",
+              "divergence", divergence.block, divergence.line, divergence.otherLine);
+    else
+      fprintf(stderr, PARCHECK_HEADLINE "only %u of the %u threads of block %llu came to this barrier",
+              "early-exit", divergence.arrived, divergence.threads, divergence.block);
+    fprintf(stderr, "\n" PARCHECK_FRAME "%s:%u\n", divergence.file, divergence.line);
+  }
 
   static void print(Fault fault, Event& event) {
     if (event.seen != 1) return;
@@ -279,20 +344,20 @@ private:
         memory.type != cudaMemoryTypeUnregistered)
       return;
     // The probes do not see what two stores hold, so such a pair only bears out a finding.
-    const char* const kinds[] = {"overrun", "overrun", "race", "same-value", "host-access"};
-    const char* const verbs[] = {"read", "wrote"};
-    const bool isRace = fault == Race || fault == TwoStores;
+    const char* const kinds[] = {"overrun", "overrun", "race", "same-value", "read-of-atomic", "host-access"};
+    const char* const verbs[] = {"read", "wrote", "atomically updated"};
+    const bool isRace = fault == Race || fault == TwoStores || fault == ReadOfAtomic;
     fprintf(stderr, PARCHECK_HEADLINE "thread %u of block %u ", kinds[fault],
             (unsigned)event.access.by.thread, (unsigned)event.access.by.block);
     if (fault == Overrun)
       fprintf(stderr, "%s element %lld of a buffer, which holds %lld elements of %u byte%s",
-              verbs[event.writes], event.element, event.extent, event.size, event.size == 1 ? "" : "s");
+              verbs[event.mode], event.element, event.extent, event.size, event.size == 1 ? "" : "s");
     if (fault == Index) fprintf(stderr, "used index %lld of an array of %lld", event.element, event.extent);
     if (fault == HostAccess) fprintf(stderr, "used an address in the host's memory");
     if (isRace)
       fprintf(stderr, "%s what thread %u of block %u %s, with no barrier for both in between",
-              verbs[event.writes], (unsigned)event.other.by.thread, (unsigned)event.other.by.block,
-              verbs[event.otherWrites]);
+              verbs[event.mode], (unsigned)event.other.by.thread, (unsigned)event.other.by.block,
+              verbs[event.otherMode]);
     fprintf(stderr, "\n" PARCHECK_FRAME "%s\n", sites[event.access.by.site]);
     if (isRace) fprintf(stderr, "  and\n" PARCHECK_FRAME "%s\n", sites[event.other.by.site]);
   }
@@ -346,6 +411,6 @@ __attribute__((weak)) cudaError_t __wrap_cudaFree(void* pointer) {
 }
 }
 
-#define __syncthreads() (__parcheck::countBarrier(), __syncthreads())
+#define __syncthreads() __parcheck::barrier(__FILE__, __LINE__)
 #define PARCHECK_LAUNCH(grid, block, shared, ...)                                                            \
   __parcheck::Launch(__FILE__, __LINE__) ? void() : __VA_ARGS__<<<grid, block, shared>>>

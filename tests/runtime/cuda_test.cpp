@@ -80,8 +80,33 @@ for (int round = 0; round < 2; ++round) {
   EXPECT_THAT(outcomes(), testing::MatchesRegex("(fault [a-z-]+ not-reproduced[^(\n]*\n){5}"));
 }
 
+TEST_P(Cuda, SeesThreadsAtDifferentBarriers) {
+  given("k.cu", program("if (t % 2)\n__syncthreads(); /*fault*/\nelse\n__syncthreads();"));
+  claim("cuda-barrier-divergence");
+  EXPECT_THAT(outcomes(), AllOf(HasSubstr(" confirmed"), HasSubstr("different")));
+}
+
+TEST_P(Cuda, SeesAReturnBeforeABarrier) {
+  given("k.cu", program("if (i >= 990) return;\n__syncthreads(); /*fault*/"));
+  claim("cuda-barrier-divergence");
+  EXPECT_THAT(outcomes(), AllOf(HasSubstr(" confirmed"), HasSubstr("block 3")));
+}
+
+TEST_P(Cuda, SeesAStoreRaceWithAnAtomicInDynamicSharedMemory) {
+  given("k.cu", program("extern __shared__ int bins[];\nbins[t] = 0; atomicAdd(&bins[a[i]], 1); /*fault*/",
+                        "k<<<4, 250, 1000>>>(a);"));
+  claim("cuda-data-race");
+  EXPECT_THAT(outcomes(), AllOf(HasSubstr(" confirmed"), HasSubstr("atomically updated")));
+}
+
 TEST_P(Cuda, StoresOfOneValueMakeNoFinding) {
   given("k.cu", program("a[0] = 1;"));
+  EXPECT_EQ(outcomes(), "");
+}
+
+TEST_P(Cuda, TheReadBeforeACompareAndSwapMakesNoFinding) {
+  given("k.cu", program("for (int old = a[0], seen = -1; seen != old;) { seen = old; old = atomicCAS(a, "
+                        "seen, max(seen, i)); }"));
   EXPECT_EQ(outcomes(), "");
 }
 
@@ -186,12 +211,6 @@ int main() {
 
 using Emulator = Harness;
 
-TEST_F(Emulator, SeesBarrierDivergence) {
-  given("k.cu", program("if (t % 2)\n__syncthreads(); /*fault*/\nelse\n__syncthreads();"));
-  claim("cuda-barrier-divergence");
-  EXPECT_THAT(outcomes(), HasSubstr("waits at a different one"));
-}
-
 TEST_F(Emulator, FreshAndReusedFibersMeetAtOneBarrier) {
   given("k.cu", program("__syncthreads();", "k<<<1, 8>>>(a); k<<<2, 64>>>(a);"));
   EXPECT_EQ(outcomes(), "");
@@ -216,12 +235,6 @@ TEST_F(Emulator, SkipsBlocksWhereTheWholeGridTakesTooLong) {
   options.seconds = 1;
   claim("cuda-out-of-bounds");
   EXPECT_THAT(outcomes(), HasSubstr("confirmed: in the program, run with only the witness's blocks"));
-}
-
-TEST_F(Emulator, TheReadBeforeACompareAndSwapMakesNoFinding) {
-  given("k.cu", program("for (int old = a[0], seen = -1; seen != old;) { seen = old; old = atomicCAS(a, "
-                        "seen, max(seen, i)); }"));
-  EXPECT_EQ(outcomes(), "");
 }
 
 TEST_F(Emulator, SaysWhatItCannotRun) {

@@ -126,6 +126,9 @@ public:
     if (name && call->getNumArgs() > 0 &&
         llvm::is_contained({"cudaLaunchKernel", "cudaLaunchCooperativeKernel"}, outline.text(*name)))
       addOnce(outline.kernelPointers, writtenRange(call->getArg(0)->IgnoreParenCasts()->getSourceRange()));
+    if (name && onDevice && call->getNumArgs() > 1 && outline.text(*name).starts_with("atomic") &&
+        (callee == nullptr || reading.sources.isInSystemHeader(callee->getLocation())))
+      addAtomic(*call->getArg(0));
     return true;
   }
 
@@ -233,6 +236,14 @@ private:
       if (token.kind == tok::r_paren && --depth == 0) break;
     }
     return outline.text(span);
+  }
+
+  void addAtomic(const Expr& pointer) {
+    if (!pointer.getType()->isPointerType() && !pointer.isTypeDependent()) return;
+    if (pointer.getBeginLoc().isMacroID() || pointer.getEndLoc().isMacroID()) return;
+    if (const std::optional<Span> span = reading.expanded(pointer.getSourceRange()))
+      outline.accesses.push_back(
+          {DeviceAccess::Kind::Atomic, *span, reading.sources.getExpansionLineNumber(pointer.getBeginLoc())});
   }
 
   void addAccess(const Expr& expression) {

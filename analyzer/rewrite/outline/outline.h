@@ -72,9 +72,9 @@ struct SharedVariable {
 
 /// An expression of device code that reads or writes memory, or indexes an array.
 struct DeviceAccess {
-  enum class Kind : std::uint8_t { Read, Write, Update, Subscript };
+  enum class Kind : std::uint8_t { Read, Write, Update, Atomic, Subscript };
   Kind kind = Kind::Read;
-  Span span;
+  Span span; ///< For an atomic function, its pointer.
   unsigned line = 0;
   unsigned bracket = 0; ///< The offset of a subscript's `[`.
 };
