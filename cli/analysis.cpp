@@ -4,10 +4,15 @@
 #include "frontend/workers.h"
 #include "model/finding_fields.h"
 
+#include <llvm/ADT/STLExtras.h>
+
+#include <map>
+
 namespace parcheck::cli {
 namespace {
 
 constexpr unsigned secondsForEachFile = 10;
+constexpr const char* damaged = "the output of the analysis is damaged";
 
 /// A last resort: the analysis has budgets of its own, which end in `unknown` long before.
 frontend::Limits limitsFor(std::size_t units, unsigned jobs) {
@@ -46,7 +51,7 @@ llvm::Expected<model::Results> analyzeApart(std::span<const ir::Unit> units, con
       [&](std::size_t) { return ir::archive(checks::analyze(units, options)); },
       [&](std::size_t, llvm::Expected<std::string> output) { bytes.emplace(std::move(output)); });
   if (!*bytes) return bytes->takeError();
-  if (!ir::restore(**bytes, results)) return llvm::createStringError("the analysis gave damaged output");
+  if (!ir::restore(**bytes, results)) return llvm::createStringError(damaged);
   if (cache) {
     cache->write(key, **bytes, "");
     cache->prune();
@@ -54,16 +59,33 @@ llvm::Expected<model::Results> analyzeApart(std::span<const ir::Unit> units, con
   return results;
 }
 
-std::vector<std::string> failuresAlone(std::span<const ir::Unit> units, checks::Options options) {
+Separately analyzeSeparately(std::span<const ir::Unit> units, checks::Options options) {
   const unsigned jobs = std::exchange(options.jobs, 1);
-  std::vector<std::string> failures(units.size());
+  Separately all{.failures = std::vector<std::string>(units.size())};
+  std::vector<model::Results> parts(units.size());
   frontend::runInWorkers(
       units.size(), jobs, limitsFor(1, 1),
       [&](std::size_t index) { return ir::archive(checks::analyze(units.subspan(index, 1), options)); },
       [&](std::size_t index, llvm::Expected<std::string> output) {
-        if (!output) failures[index] = llvm::toString(output.takeError());
+        if (!output)
+          all.failures[index] = llvm::toString(output.takeError());
+        else if (!ir::restore(*output, parts[index]))
+          all.failures[index] = damaged;
       });
-  return failures;
+  // Several units reach a region in a header. It keeps its worst verdict.
+  std::map<model::Location, model::RegionVerdict> regions;
+  std::map<std::pair<model::Location, std::string>, model::Finding> findings;
+  for (const model::Results& part : parts) {
+    for (const model::RegionVerdict& region : part.regions)
+      if (auto& known = regions.try_emplace(region.location, region).first->second;
+          known.verdict < region.verdict)
+        known = region;
+    for (const model::Finding& finding : part.findings)
+      findings.try_emplace({finding.location, finding.rule}, finding);
+  }
+  llvm::append_range(all.results.regions, llvm::make_second_range(regions));
+  llvm::append_range(all.results.findings, llvm::make_second_range(findings));
+  return all;
 }
 
 } // namespace parcheck::cli

@@ -11,7 +11,12 @@ namespace parcheck::cli {
 llvm::Expected<model::Results> analyzeApart(std::span<const ir::Unit> units, const checks::Options& options,
                                             bool useCache);
 
-/// For each unit, why its analysis fails when it is alone; empty where it does not.
-std::vector<std::string> failuresAlone(std::span<const ir::Unit> units, checks::Options options);
+struct Separately {
+  model::Results results;            ///< Of the units whose analysis ended.
+  std::vector<std::string> failures; ///< For each unit, why its analysis did not; or empty.
+};
+
+/// Analyses each unit as a program of its own.
+Separately analyzeSeparately(std::span<const ir::Unit> units, checks::Options options);
 
 } // namespace parcheck::cli

@@ -1,7 +1,7 @@
 #include "cli/neighbours.h"
 
 #include "ir/program.h"
-#include "rewrite/tokens.h"
+#include "rewrite/statements.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
@@ -51,13 +51,6 @@ private:
   llvm::SmallVector<std::pair<const ir::Routine*, const ir::Node*>> open_;
 };
 
-bool defines(const rewrite::Tokens& tokens, unsigned name) {
-  if (!tokens.is(name + 1, {"("})) return false;
-  unsigned after = tokens[name + 1].close + 1;
-  while (tokens.is(after, {"const", "noexcept", "override", "final", "&"})) ++after;
-  return tokens.is(after, {"{", "->"}) || (tokens.is(after, {":"}) && tokens.is(name - 1, {"::"}));
-}
-
 } // namespace
 
 bool Wants::areMetIn(const std::string& file) const {
@@ -74,7 +67,8 @@ bool Wants::areMetIn(const std::string& file) const {
   const std::string source = text.str();
   const rewrite::Tokens tokens(source);
   for (unsigned at = 0; at < tokens.size(); ++at)
-    if (launched.contains(tokens[at].text) || (defined.contains(tokens[at].text) && defines(tokens, at)))
+    if (launched.contains(tokens[at].text) ||
+        (defined.contains(tokens[at].text) && rewrite::definesFunction(tokens, at)))
       return true;
   return false;
 }

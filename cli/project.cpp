@@ -141,31 +141,33 @@ checks::Options Project::analysisFor(const report::Settings& own) const {
   return options;
 }
 
-llvm::Expected<model::Results> Project::analyzeWhatCanBe() {
-  auto results = analyzeApart(units, analysis, usesCache());
-  if (results) return results;
+model::Results Project::analyzeWhatCanBe(const checks::Options& options) {
+  auto results = analyzeApart(units, options, usesCache());
+  if (results) return std::move(*results);
   const std::string cause = llvm::toString(results.takeError());
-  const auto failures = units.size() == 1 ? std::vector{cause} : failuresAlone(units, analysis);
-  if (llvm::all_of(failures, std::mem_fn(&std::string::empty)))
-    return llvm::createStringError(cause + ", though on no file alone; --shard checks fewer files together");
-  for (std::size_t index = failures.size(); index-- > 0;) {
-    if (failures[index].empty()) continue;
+  Separately alone = units.size() == 1 ? Separately{.failures = {cause}} : analyzeSeparately(units, options);
+  const std::size_t before = units.size();
+  for (std::size_t index = before; index-- > 0;) {
+    if (alone.failures[index].empty()) continue;
     if (index < chosen_) {
-      std::ranges::find(files, commands[index].file, &model::FileStatus::file)->error = failures[index];
+      std::ranges::find(files, commands[index].file, &model::FileStatus::file)->error = alone.failures[index];
       --chosen_;
     }
     commands.erase(commands.begin() + static_cast<std::ptrdiff_t>(index));
     units.erase(units.begin() + static_cast<std::ptrdiff_t>(index));
   }
-  return analyzeApart(units, analysis, usesCache());
+  if (units.size() < before)
+    if (auto rest = llvm::expectedToOptional(analyzeApart(units, options, usesCache())))
+      return std::move(*rest);
+  llvm::errs() << "parcheck: warning: " + cause + " on the files together, so each was checked alone\n";
+  return std::move(alone.results);
 }
 
 llvm::Expected<model::Results> Project::analyze() {
-  auto made = analyzeWhatCanBe();
-  if (!made) return made;
   // Nearly always there is one set of rules, and so one analysis.
   std::map<std::pair<decltype(analysis.rules), model::Multiprocessor>, model::Results> byRules;
-  const model::Results& first = byRules[{analysis.rules, analysis.multiprocessor}] = std::move(*made);
+  const model::Results& first = byRules[{analysis.rules, analysis.multiprocessor}] =
+      analyzeWhatCanBe(analysis);
   std::set<std::string> seen;
   for (const model::Finding& finding : first.findings) seen.insert(finding.location.file);
   for (const model::RegionVerdict& region : first.regions) seen.insert(region.location.file);
@@ -177,9 +179,7 @@ llvm::Expected<model::Results> Project::analyze() {
     if (!own) return own.takeError();
     const checks::Options options = analysisFor(*own);
     const auto [results, fresh] = byRules.try_emplace({options.rules, options.multiprocessor});
-    if (fresh)
-      if (llvm::Error error = analyzeApart(units, options, usesCache()).moveInto(results->second))
-        return error;
+    if (fresh) results->second = analyzeWhatCanBe(options);
     const auto inFile = [&](const auto& each) { return each.location.file == file; };
     llvm::append_range(all.findings, llvm::make_filter_range(results->second.findings, inFile));
     llvm::append_range(all.regions, llvm::make_filter_range(results->second.regions, inFile));

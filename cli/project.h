@@ -47,7 +47,7 @@ private:
   std::vector<frontend::Command> findNeighbours();
   void loadNeighbours();
   /// Where the analysis fails, the files that make it fail alone are given up, and the rest analysed again.
-  llvm::Expected<model::Results> analyzeWhatCanBe();
+  model::Results analyzeWhatCanBe(const checks::Options& options);
   /// The chosen files, and their headers under the root.
   [[nodiscard]] std::set<std::string> ownFiles() const;
 

@@ -85,6 +85,9 @@ public:
          StringRef text)
       : command(command), options(options), observer(std::move(observer)), text(text) {}
 
+  /// Whether the last search ended because the replacements broke a file that parses without them.
+  bool blamesReplacements = false;
+
   /// Tries dialects breadth first. Of the failures, it gives the one that got furthest.
   Parsed search(bool precompiled) {
     std::vector<Dialect> dialects{firstDialect(command, text)};
@@ -99,6 +102,10 @@ public:
       Parsed parsed = attempt(dialect, precompiled);
       auto* failure = std::get_if<Failure>(&parsed);
       if (failure == nullptr) return parsed;
+      // A patch must hold in the dialect of the code that it patches.
+      blamesReplacements = !options.replacements.empty() && !isDiscovery(failure->obstacle) &&
+                           parsesUnpatched(dialect, precompiled);
+      if (blamesReplacements) return parsed;
       for (const Dialect& next : nextDialects(command, text, dialect, failure->obstacle))
         if (!llvm::is_contained(dialects, next)) dialects.push_back(next);
       if (!isDiscovery(failure->obstacle) &&
@@ -109,6 +116,14 @@ public:
   }
 
 private:
+  bool parsesUnpatched(const Dialect& dialect, bool precompiled) {
+    const auto file = observer->getBufferForFile(command.file);
+    const std::map<std::string, std::string> none;
+    const ReadOptions plain{options.cache, options.expectEdits, options.fullParse, options.shared, none};
+    return file && std::holds_alternative<std::string>(
+                       Reader(command, plain, observer, (*file)->getBuffer()).attempt(dialect, precompiled));
+  }
+
   Parsed attempt(const Dialect& dialect, bool precompiled) {
     ParseInput input{
         clangArguments(command, dialect), dialect, command.file, {{command.file, text}}, observer};
@@ -186,12 +201,13 @@ llvm::Expected<std::string> readUnit(const Command& command, const ReadOptions& 
                 isReplaced ? StringRef(replacement->second) : (*file)->getBuffer());
 
   const bool replacesHeaders = options.replacements.size() > static_cast<std::size_t>(isReplaced);
+  Parsed parsed = Failure{};
   if ((options.shared != nullptr || (options.cache != nullptr && command.language != Language::C)) &&
       !replacesHeaders)
-    if (Parsed parsed = reader.search(/*precompiled=*/true); std::holds_alternative<std::string>(parsed))
-      return std::get<std::string>(std::move(parsed));
-  // Every error comes from a plain parse, so it is the same with any cache.
-  Parsed parsed = reader.search(/*precompiled=*/false);
+    parsed = reader.search(/*precompiled=*/true);
+  // Every error that is shown comes from a plain parse, so it is the same with any cache.
+  if (std::holds_alternative<Failure>(parsed) && !reader.blamesReplacements)
+    parsed = reader.search(/*precompiled=*/false);
   if (const auto* failure = std::get_if<Failure>(&parsed))
     return llvm::createStringError(explain(*failure, command));
   return std::get<std::string>(std::move(parsed));

@@ -91,4 +91,11 @@ Path statementsAround(const Tokens& tokens, unsigned index) {
   return walker.path;
 }
 
+bool definesFunction(const Tokens& tokens, unsigned name) {
+  if (!tokens.is(name + 1, {"("})) return false;
+  unsigned after = tokens[name + 1].close + 1;
+  while (tokens.is(after, {"const", "noexcept", "override", "final", "&"})) ++after;
+  return tokens.is(after, {"{", "->"}) || (tokens.is(after, {":"}) && tokens.is(name - 1, {"::"}));
+}
+
 } // namespace parcheck::rewrite

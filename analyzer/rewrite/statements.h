@@ -21,4 +21,7 @@ using Path = std::vector<Statement>;
 
 Path statementsAround(const Tokens& tokens, unsigned index);
 
+/// Whether the word at `name` starts the declarator of a function that has a body.
+bool definesFunction(const Tokens& tokens, unsigned name);
+
 } // namespace parcheck::rewrite
