@@ -278,6 +278,16 @@ std::string shapeOf(const RegionCheck& check, const LaunchShape& shape) {
                         : sizes(shape.grid, "work-item");
 }
 
+/// Whether the subscript is `row * length + id`, and some thread's id reaches into the next row.
+static bool isColumn(RegionCheck& check, const Access& access, Term id, Term length, const Question& fault) {
+  const Term rows = access.offset - id * access.size;
+  const Term row = length * access.size;
+  if (!rows.has(Instance) || globalIds(*check.region.launch, id).size() != 1) return false;
+  return (row.constant() ? stride(rows) == *row.constant() && constantPart(rows) == 0
+                         : rows == cofactor(rows, length) * length) &&
+         check.ask(fault.with(ge(id, length))).possible();
+}
+
 void suggestGuard(RegionCheck& check, Finding& finding, const Access& access, const Question& fault) {
   const Launch& launch = *check.region.launch;
   const auto lengths = lengthsOf(check);
@@ -290,10 +300,10 @@ void suggestGuard(RegionCheck& check, Finding& finding, const Access& access, co
       const std::string text = name + " < " + lengthName;
       // The guard must stop the fault, and stop nothing else.
       const Question spared{{ge(id, length), ~fault.conditions.front(), access.guard}, fault.given};
-      if (launch.site &&
+      if (launch.site && !isColumn(check, access, id, length, fault) &&
           (!check.ask(fault.with(lt(id, length))).impossible() || !check.ask(spared).impossible()))
         continue;
-      if (!launch.site && lengths.size() != 1) return;
+      if (!launch.site && lengths.size() != 1) break;
       finding.remedies.push_back({Remedy::Kind::Guard, access.site.location(), {}, "", text});
       return finding.related.push_back({access.site.location(), "fix: guard with 'if (" + text + ")'"});
     }

@@ -186,6 +186,8 @@ private:
     const bool needed = (object_ && object_->readAfterRegion) || (!read && a_.offset.constant());
     const bool outlives = (!object_ || object_->space != ir::Space::Stack) && !check_.dialect.isOpenAcc();
     if (!loop_ || (!needed && !outlives)) return "private(" + item + ")";
+    // The last copy would replace the elements that no iteration sets.
+    if (object_ && object_->array && a_.size != object_->extent) return needed ? "" : "private(" + item + ")";
     Term anyIteration = check_.run.terms.truth(true);
     for (const Term test : conjuncts(a_.guard))
       if (!check_.varies(test) || test.has(Instance)) anyIteration &= test;
@@ -208,12 +210,14 @@ private:
     Finding& finding =
         start("shared-variable", words("'{0}' is shared, but each {1} writes its own value to it", name_,
                                        loop_ ? "iteration" : "thread"));
-    const std::string item = clauseItem();
+    // A library's call that changes an object, as `insert` does, builds on what the object holds.
+    const bool opaque = a_.site.node->op == ir::Op::Touch && !(object_ && object_->array);
+    const std::string item = opaque ? "" : clauseItem();
     if (const std::string clause = item.empty() ? "" : privateClause(item); !clause.empty())
       suggestClause(finding, directive_->site, item, clause);
     else if (!item.empty())
       finding.related.push_back(
-          {a_.site.location(), "not every iteration sets it, so no clause keeps the serial result"});
+          {a_.site.location(), "an iteration may not set all of it, so no clause keeps the serial result"});
     else if (object_ && object_->space == ir::Space::Static)
       advise(finding, a_.site, words("make '{0}' thread_local or threadprivate", object_->name));
     else

@@ -6,9 +6,29 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
+#include <llvm/ADT/StringSet.h>
+
+#include <array>
 
 namespace parcheck::rewrite {
 namespace {
+
+/// Follows calls within the file, and judges the others by their names.
+bool cooperates(const Tokens& tokens, Span code, llvm::StringSet<>& seen) {
+  constexpr std::array signs{"sync", "shfl", "barrier", "ballot", "warp", "reduce", "scan"};
+  for (const unsigned at : llvm::seq(code.first, code.last)) {
+    const llvm::StringRef name = tokens[at].text;
+    const bool isCall = tokens.is(at + 1, {"(", "<"}) && !tokens.is(at, {"if", "for", "while", "switch"});
+    if (!tokens[at].isWord || !isCall || !seen.insert(name).second) continue;
+    if (llvm::any_of(signs, [&](const char* sign) { return name.contains_insensitive(sign); })) return true;
+    for (const unsigned other : llvm::seq(tokens.size())) {
+      if (!tokens.is(other, {name}) || !definesFunction(tokens, other)) continue;
+      const unsigned body = tokens.find({other, tokens.size()}, {"{"});
+      if (cooperates(tokens, {body, tokens[body].close}, seen)) return true;
+    }
+  }
+  return false;
+}
 
 class Guard {
 public:
@@ -86,11 +106,8 @@ private:
     const auto loop =
         llvm::find_if(path_, [](const Statement& each) { return each.kind == Statement::Kind::Loop; });
     const unsigned from = (loop == path_.end() ? path_.back() : *loop).span.first;
-    return llvm::any_of(llvm::seq(from, path_.front().span.last), [&](unsigned at) {
-      const llvm::StringRef name = tokens_[at].text;
-      return tokens_.is(at + 1, {"("}) && (name.contains_insensitive("sync") || name.contains("shfl") ||
-                                           name.contains_insensitive("barrier"));
-    });
+    llvm::StringSet<> seen;
+    return cooperates(tokens_, {from, path_.front().span.last}, seen);
   }
 
   [[nodiscard]] bool inKernel() const {

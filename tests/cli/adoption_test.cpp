@@ -110,8 +110,8 @@ TEST_F(Adoption, AFixHasNoNeedlessEdit) {
 
 TEST_F(Adoption, AClauseKeepsTheSerialResultOrIsNotGiven) {
   const auto clauseFor = [&](const std::string& body) {
-    const std::string start =
-        "int g;\nint f(int *a, int *b, int n) {\n  int t = 0, m = 0;\n#pragma omp parallel for";
+    const std::string start = "int g;\nint f(int *a, int *b, int n) {\n  int t = 0, m = 0, pair[2] = {1, "
+                              "2};\n#pragma omp parallel for";
     scratch.write("a.c", start + "\n  for (int i = 1; i < n; i += 2) " + body + "\n}\n");
     runParcheck({"a.c", "--fix"}, scratch.path());
     return llvm::StringRef(scratch.read("a.c")).substr(start.size()).split('\n').first.trim().str();
@@ -121,7 +121,16 @@ TEST_F(Adoption, AClauseKeepsTheSerialResultOrIsNotGiven) {
   EXPECT_EQ(clauseFor("{ g = a[i]; b[i] = g; } return 0;"), "lastprivate(g)");
   EXPECT_EQ(clauseFor("if (a[i]) t = i; return t;"), "lastprivate(conditional:t)");
   EXPECT_EQ(clauseFor("{ if (a[i]) t = a[i]; b[i] = t; } return 0;"), "");
+  EXPECT_EQ(clauseFor("pair[0] = a[i]; return pair[0] + pair[1];"), "");
   EXPECT_EQ(clauseFor("if (a[i] > m) { m = a[i]; t = i; } return t;"), "reduction(max:m)");
+}
+
+TEST_F(Adoption, AContainerThatGrowsIsNotMadePrivate) {
+  const std::string text = "#include <set>\nint f() { std::set<int> s;\n#pragma omp parallel for\n"
+                           "for (int i = 0; i < 9; i++) s.insert(i);\nreturn s.size(); }\n";
+  scratch.write("a.cpp", text);
+  expect(1, {"a.cpp", "--fix"});
+  EXPECT_EQ(scratch.read("a.cpp"), text);
 }
 
 TEST_F(Adoption, AHeaderIsReportedAndFixedOnce) {

@@ -123,6 +123,9 @@ TEST(Guard, ALoadTakesItsUsesAlong) {
 
 TEST(Guard, SkipsNothingThatOtherCodeNeeds) {
   EXPECT_EQ(guarded("  T v = a[i];\n  __syncthreads();\n", "a[i]"), "");
+  EXPECT_EQ(
+      guarded("  T v = a[i];\n  g(v);\n}\nvoid g(T v) { h<1>(v); }\nvoid h(T v) { __shfl_sync(v);", "a[i]"),
+      "");
   EXPECT_EQ(guarded("  tile[t] = a[i];\n  __syncthreads();\n", "a[i]"), "");
   EXPECT_EQ(guarded("  for (;;) {\n    block.sync();\n    v = a[i];\n  }\n", "a[i]"), "");
   EXPECT_EQ(guarded("  b[i] = a[i] + a[i + 1];\n", "a[i + 1]", "i + 1 < n"), "");
