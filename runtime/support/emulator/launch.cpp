@@ -152,7 +152,9 @@ void reportCoverage(Device& device, std::uint32_t since) {
       const Cell* cells = buffer->cellsFor(0, 4);
       std::size_t missed = 0, first = 0;
       for (std::size_t at = buffer->bytes >> buffer->shift; at-- > 0;)
-        if ((written ? cells[at].write : cells[at].reads[0]).time < since) ++missed, first = at;
+        if ((written ? std::max(cells[at].write.time, cells[at].atomic.time) : cells[at].reads[0].time) <
+            since)
+          ++missed, first = at;
       if (missed == 0) continue;
       const std::size_t size = buffer->elementBytes;
       device.reporter.onHost("uncovered",

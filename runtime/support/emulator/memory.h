@@ -31,6 +31,7 @@ struct Access {
 /// own.
 struct Cell {
   Access write;
+  Access atomic; ///< Kept apart, or the next atomic would hide the store that both race with.
   std::array<Access, 2> reads;
 };
 

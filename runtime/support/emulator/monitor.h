@@ -43,14 +43,15 @@ public:
       race({&buffer, address, size, mode, site, earlier, wrote});
     };
     for (const Cell* end = cell + (size >> buffer.shift); cell != end; ++cell) {
-      if (!(now.atomic && cell->write.atomic) && !ordered(cell->write, shared)) conflict(cell->write, true);
+      if (!ordered(cell->write, shared)) conflict(cell->write, true);
+      if (!now.atomic && !ordered(cell->atomic, shared)) conflict(cell->atomic, true);
       if (mode == Mode::Read) {
         cell->reads[ordered(cell->reads[0], shared) ? 0 : 1] = now;
         continue;
       }
       for (const Access& read : cell->reads)
         if (!ordered(read, shared)) conflict(read, false);
-      cell->write = now;
+      (now.atomic ? cell->atomic : cell->write) = now;
     }
   }
 
