@@ -25,8 +25,10 @@ struct Findings {
   std::vector<const ir::Node*> entered;
 };
 
-Outcome checkRegion(Run& run, const Region& region, solve::Solver& solver, const Options& options) {
+Outcome checkRegion(Run& run, const Region& region, solve::Solver& solver, const Options& options,
+                    bool unsolved) {
   RegionCheck check(run, region, solver, options);
+  if (unsolved) check.seekFaultsOnly();
   if (region.launch) {
     if (!(check.dialect.isSycl() ? checkNdRange : checkLaunch)(check)) return check.conclude();
     checkOverflow(check);
@@ -41,7 +43,9 @@ Outcome checkRegion(Run& run, const Region& region, solve::Solver& solver, const
     checkAccessors(check);
   } else {
     checkHazards(check);
+    checkLockOrder(check);
     checkPrivateCopies(check);
+    checkCarriedCopies(check);
     checkReductions(check);
     checkMappings(check);
   }
@@ -56,15 +60,20 @@ Findings checkRoot(const ir::Program& program, const ir::Routine& root, const Op
   const std::unique_ptr<Run> run = exec::run(program, root, {options.grid, options.block});
   solve::Solver solver;
   llvm::DenseMap<const ir::Node*, unsigned> contexts;
+  llvm::DenseMap<const ir::Node*, bool> unsolved;
   Findings findings;
   std::vector<const Region*> checked;
   for (const Region& region : llvm::make_filter_range(run->regions, wanted)) {
     const ir::Routine* entry = region.launch && region.launch->host ? region.launch->host : region.routine;
     const ir::Node* place = (region.launch && region.launch->site ? region.launch->site : region.site).node;
-    if (++contexts[place] > maxContexts && entry != &root)
+    if (++contexts[place] > maxContexts && entry != &root) {
       run->skipped.insert(entry);
-    else
-      findings.outcomes.push_back(checkRegion(*run, *checked.emplace_back(&region), solver, options));
+      continue;
+    }
+    bool& open = unsolved[region.site.node];
+    open = findings.outcomes
+               .emplace_back(checkRegion(*run, *checked.emplace_back(&region), solver, options, open))
+               .unsolved;
   }
   for (auto [region, outcome] : llvm::zip(checked, findings.outcomes))
     perf::advise(*run, *region, options, outcome);

@@ -67,6 +67,14 @@ llvm::SmallVector<std::pair<const Scope*, bool>, 4> levelsOf(const RegionCheck& 
   return levels;
 }
 
+Pair pairAt(RegionCheck& check, const Access& a, const Access& b, std::pair<const Scope*, bool> level) {
+  const auto [scope, amongTasks] = level;
+  // Among tasks the creator is the same, so its own id is not renamed.
+  const std::uint32_t age =
+      amongTasks && !scope->ids.empty() ? std::max(scope->age, scope->ids.back()->newest) : scope->age;
+  return {a, b, scope, amongTasks, check.second(age)};
+}
+
 Term concurrent(RegionCheck& check, const Pair& pair) {
   if (pair.amongTasks) return stillRunning(check, pair);
   const Scope* fork = pair.level;
@@ -103,6 +111,18 @@ bool isUntracked(const RegionCheck& check, const Access& access) {
   }
   if (!check.varies(object) || object.is(Meaning::Pure)) return false;
   return access.writes() || !object.is(Kind::Apply) || !check.terms.functionInfo(object).linked;
+}
+
+bool isOutOfView(const RegionCheck& check, Term object) {
+  if (object.is(Meaning::Load))
+    return !check.terms.functionInfo(object).owned || isOutOfView(check, object[0]);
+  const Object* known = check.run.find(object);
+  return known ? known->space == ir::Space::Unknown : !object.is(Meaning::Pure);
+}
+
+bool isLaunchSize(const RegionCheck& check, Term term) {
+  const std::optional<Launch>& launch = check.region.launch;
+  return launch && (llvm::is_contained(launch->block, term) || llvm::is_contained(launch->grid, term));
 }
 
 Term sameObject(const RegionCheck& check, const Pair& pair, Term ofA, Term ofB) {

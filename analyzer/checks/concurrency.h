@@ -18,6 +18,8 @@ struct Pair {
 /// The levels at which the two accesses may belong to different instances, innermost first.
 llvm::SmallVector<std::pair<const Scope*, bool>, 4> levelsOf(const RegionCheck& check, const Access& a,
                                                              const Access& b);
+/// The pair of `a` and `b` at one of those levels.
+Pair pairAt(RegionCheck& check, const Access& a, const Access& b, std::pair<const Scope*, bool> level);
 /// That the instances are different, and nothing orders the accesses.
 Term concurrent(RegionCheck& check, const Pair& pair);
 /// That `a` is in a task that is still running, unordered, when `b` happens.
@@ -37,6 +39,9 @@ Term overlap(const Pair& pair);
 Term rootOf(Term object);
 /// Whether nothing is known of where an access's pointer leads.
 bool isUntracked(const RegionCheck& check, const Access& access);
+/// Whether the object's allocation is not known, so that it may be another one too.
+bool isOutOfView(const RegionCheck& check, Term object);
+bool isLaunchSize(const RegionCheck& check, Term term);
 /// The clocks of an event as `level` counts them.
 const model::Clocks& clocksAt(const Access& access, const Scope* level);
 /// The innermost loop, divided at or under `level`, that holds both accesses.

@@ -3,16 +3,12 @@
 #include "checks/witness.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
 
 namespace parcheck::checks {
 
 using namespace model;
 
 namespace {
-
-constexpr Int largestStrideTried = 64;
-constexpr std::size_t maxInputsTried = 4;
 
 std::string arrayName(const RegionCheck& check, Term load) {
   const auto spelled =
@@ -34,26 +30,27 @@ TermList indexLoads(const RegionCheck& check, llvm::ArrayRef<Term> sources) {
 
 bool sameArray(Term a, Term b) { return a->value == b->value && a[0] == b[0] && a[2] == b[2]; }
 
-void addLeadingDimensions(const RegionCheck& check, const Pair& pair, Term a, Term b,
+void addLeadingDimensions(const RegionCheck& check, const Pair& pair, Term a, Term b, bool hulls,
                           std::vector<Premise>& premises) {
   // The outermost dimension's factor is also the first to divide what varies.
   for (const Monomial& monomial : monomials(a))
     for (const Term factor : monomial.part.is(Kind::Product) ? factors(monomial.part) : TermList()) {
       // A size that bounds one of the loops is an extent, and no free leading dimension.
       const auto isBound = [&](const Access* access) {
-        return llvm::any_of(conjuncts(access->guard),
-                            [&](Term condition) { return mentions(condition, factor); });
+        return llvm::any_of(conjuncts(access->guard), [&](Term condition) {
+          return check.varies(condition) && mentions(condition, factor);
+        });
       };
-      if (check.varies(factor) || factor.is(Role::Counter) || isBound(&pair.a) || isBound(&pair.b)) continue;
+      if (check.varies(factor) || factor.is(Role::Counter) || isLaunchSize(check, factor) ||
+          isBound(&pair.a) || isBound(&pair.b))
+        continue;
       const Term rowA = cofactor(a, factor);
       const Term rowB = cofactor(b, factor);
-      if (!check.varies(rowA) ||
-          (check.region.launch && llvm::is_contained(check.region.launch->block, factor)))
-        continue;
+      if (!check.varies(rowA)) continue;
       const Term columnA = a - rowA * factor;
       const Term columnB = b - rowB * factor;
       // Fixed offsets from a free stride, one read and one written, are a sweep rather than a record.
-      if (!check.varies(columnA - columnB) && columnA != columnB && pair.a.size.constant() &&
+      if (!check.varies(columnA - columnB) && (columnA != columnB || hulls) && pair.a.size.constant() &&
           (pair.a.reads() || pair.b.reads()))
         continue;
       const std::string name = factor.is(Kind::Symbol) || factor.is(Kind::Apply)
@@ -67,43 +64,91 @@ void addLeadingDimensions(const RegionCheck& check, const Pair& pair, Term a, Te
                     ? lt(columnA - columnB, pair.second(pair.b.size)) & lt(columnB - columnA, pair.a.size)
                     : a.of(1))});
       if (!check.varies(columnA) && !check.varies(columnB)) return;
-      return addLeadingDimensions(check, pair, columnA, columnB, premises);
+      return addLeadingDimensions(check, pair, columnA, columnB, hulls, premises);
     }
 }
 
-/// Rows of a constant length, whose columns a loop walks up to a bound that is out of view.
+/// Whether it is up to values that are out of view to make a bound hold on every trip of the loops.
+bool isLeftToCaller(const RegionCheck& check, Term bound, Term guard) {
+  if (!bound.is(Kind::Ge)) return false;
+  Term slack = bound[0];
+  llvm::DenseSet<Term> done;
+  // Each counter is moved to the end of its loop at which the bound is tightest, from the innermost out.
+  for (;;) {
+    TermList counters = leaves(slack);
+    llvm::erase_if(counters, [&](Term leaf) { return !leaf.is(Role::Counter) || done.contains(leaf); });
+    if (counters.empty()) break;
+    const Term counter = counters.back();
+    done.insert(counter);
+    const Int rate = cofactor(slack, counter).constant().value_or(0);
+    for (const Term test : rate < 0 ? conjuncts(guard) : TermList())
+      if (const Int own = test.is(Kind::Ge) ? cofactor(test[0], counter).constant().value_or(0) : 0;
+          own < 0) {
+        slack = slack * -own + test[0] * rate;
+        break;
+      }
+  }
+  return llvm::any_of(leaves(slack), [&](Term leaf) {
+    return !leaf.is(Role::Counter) && !leaf.is(Role::Instance) && !isLaunchSize(check, leaf);
+  });
+}
+
+/// That each subscript stays in its row: as the array's type gives the rows, or else as constant strides do.
+TermList rowBounds(const RegionCheck& check, const Access& access) {
+  TermList bounds = access.inRows ? conjuncts(access.inRows) : TermList();
+  for (const Monomial& row : monomials(access.offset)) {
+    const Int length = row.coefficient;
+    if (length <= access.size->range.high || !check.varies(row.part)) continue;
+    Monomials parts = monomials(access.offset);
+    llvm::erase_if(parts, [&](const Monomial& part) { return part.coefficient % length == 0; });
+    const auto walks = [&](const Monomial& part) {
+      return part.part.is(Role::Counter) && check.varies(part.part);
+    };
+    if (!access.inRows && llvm::any_of(parts, walks))
+      bounds.push_back(le(
+          sum(check.terms, floorMod(constantPart(access.offset) + length / 2, length) - length / 2, parts) +
+              access.size,
+          length));
+  }
+  llvm::erase_if(bounds, [&](Term bound) { return !isLeftToCaller(check, bound, access.guard); });
+  return bounds;
+}
+
 void addFixedRows(const RegionCheck& check, const Pair& pair, std::vector<Premise>& premises) {
-  for (const Access* access : {&pair.a, &pair.b})
-    for (const Monomial& row : monomials(access->offset)) {
-      const Int length = row.coefficient;
-      if (length <= access->size->range.high || !check.varies(row.part)) continue;
-      Monomials parts = monomials(access->offset);
-      llvm::erase_if(parts, [&](const Monomial& part) { return part.coefficient % length == 0; });
-      const Term column =
-          sum(check.terms, floorMod(constantPart(access->offset) + length / 2, length) - length / 2, parts);
-      const TermList counters = symbolsSince(column, check.region.age);
-      const auto boundsFreely = [&](Term condition) {
-        return !check.inputs(condition).empty() && llvm::any_of(counters, [&](Term counter) {
-          return counter.is(Role::Counter) && mentions(condition, counter);
-        });
-      };
-      if (llvm::none_of(conjuncts(access->guard), boundsFreely)) continue;
-      const Term fits = le(column + access->size, length);
-      premises.push_back(
-          {Convention::LeadingDimension,
-           words("the loops over a row of '{0}' stay within its length", bufferName(check, *access)),
-           access == &pair.a ? fits : pair.second(fits)});
-      if (&pair.a == &pair.b) premises.back().holds &= pair.second(fits);
-    }
+  const Term fits =
+      all(check.terms, rowBounds(check, pair.a)) & pair.second(all(check.terms, rowBounds(check, pair.b)));
+  if (!fits.isTrue())
+    premises.push_back(
+        {Convention::LeadingDimension,
+         words("the loops over a row of '{0}' stay within its length", bufferName(check, pair.a)), fits});
+}
+
+void addDefaultSchedule(const RegionCheck& check, const Pair& pair, std::vector<Premise>& premises) {
+  const auto usual = [&](const Access& access) {
+    Term owner = check.terms.truth(true);
+    for (const Scope* scope : scopesBetween(access.scope, pair.level))
+      if (scope->usualOwner) owner &= scope->usualOwner;
+    return owner;
+  };
+  // Within one execution of one loop, any schedule is as good as another.
+  const Scope* loop = dividedLoop(pair);
+  const bool once = loop && llvm::none_of(scopesBetween(loop, pair.level), [](const Scope* scope) {
+                      return scope->kind == ScopeKind::Loop && !scope->divided;
+                    });
+  if (const Term alike = usual(pair.a) & pair.second(usual(pair.b));
+      !alike.isTrue() && !pair.amongTasks && !once)
+    premises.push_back(
+        {Convention::DefaultSchedule, "loops with no 'schedule' clause are scheduled statically", alike});
 }
 
 } // namespace
 
-std::vector<Premise> conventionsFor(const RegionCheck& check, const Pair& pair) {
+std::vector<Premise> conventionsFor(const RegionCheck& check, const Pair& pair, bool hulls) {
   std::vector<Premise> premises;
-  const Term other = pair.second(pair.b.offset);
-  addLeadingDimensions(check, pair, pair.a.offset, other, premises);
+  addDefaultSchedule(check, pair, premises);
+  addLeadingDimensions(check, pair, pair.a.offset, pair.second(pair.b.offset), hulls, premises);
   addFixedRows(check, pair, premises);
+  if (hulls) return premises;
 
   // An array of which neighbouring entries bound a range holds offsets.
   const TermList ofA = indexLoads(check, {pair.a.offset, pair.a.guard, pair.a.size, pair.a.object});
@@ -134,6 +179,14 @@ std::vector<Premise> conventionsFor(const RegionCheck& check, const Pair& pair) 
                             implies(eq(first, second), eq(first[1], second[1]))});
     }
   return premises;
+}
+
+std::vector<Premise> signsFor(const RegionCheck& check, Term meet, const solve::Valuation& values) {
+  Term signs = meet.of(1);
+  for (const Term input : check.inputs(meet))
+    if (values(input) < 0) signs &= ge(input, 0);
+  if (signs.isTrue()) return {};
+  return {{Convention::SizesFit, sizesFitDetail, signs}};
 }
 
 Term distinctTickets(const RegionCheck& check, const Pair& pair) {
@@ -178,45 +231,6 @@ Term distinctTickets(const RegionCheck& check, const Pair& pair) {
           implies(sameCounter, ge(gap, stepOf(first) * sign) | ge(-gap, pair.second(stepOf(second)) * sign));
     }
   return distinct;
-}
-
-std::optional<Proviso> provisoFor(RegionCheck& check, const Question& conflict, const Question& bothHappen,
-                                  llvm::ArrayRef<Term> inputs) {
-  const auto suffices = [&](Term condition) {
-    return check.ask(conflict.with(condition)).impossible() &&
-           check.ask(bothHappen.with(condition)).possible();
-  };
-  const TermList everything = check.inputs(conflict.conditions);
-  for (const Term input : inputs.take_front(maxInputsTried)) {
-    const std::string name = check.nameOf(input);
-    if (suffices(ge(input, largestStrideTried))) {
-      Int least = largestStrideTried;
-      for (Int step = least / 2; step > 0; step /= 2)
-        if (check.ask(conflict.with(ge(input, least - step))).impossible()) least -= step;
-      std::vector<std::string> values;
-      for (Int value = 0; value < least && least <= 8; ++value)
-        if (check.ask(conflict.with(eq(input, value))).possible()) values.push_back(toString(value));
-      return Proviso{words("{0} >= {1}", name, toString(least)),
-                     values.empty() ? words("'{0}' is below {1}", name, toString(least))
-                                    : words("'{0}' is {1}", name, listed(values, "or"))};
-    }
-    std::vector<std::string> ways;
-    if (suffices(eq(input, 0))) ways.push_back(name + " == 0");
-    for (const Term other : llvm::ArrayRef(everything).take_front(maxInputsTried))
-      if (other != input && suffices(ge(input, other) & ge(other, 1)))
-        ways.push_back(name + " >= " + check.nameOf(other));
-    if (!ways.empty()) return Proviso{llvm::join(ways, " || "), ""};
-  }
-  return std::nullopt;
-}
-
-bool holdsInGeneral(RegionCheck& check, const Question& conflict, llvm::ArrayRef<Term> unknowns) {
-  return unknowns.empty() || llvm::all_of(std::array{1, -1}, [&](int order) {
-           Term fixed = check.terms.truth(true);
-           for (const auto [index, unknown] : llvm::enumerate(unknowns))
-             fixed &= eq(unknown, std::min<Int>(1009 + order * 101 * Int(index % 9), unknown->range.high));
-           return check.ask(conflict.with(fixed)).possible();
-         });
 }
 
 } // namespace parcheck::checks

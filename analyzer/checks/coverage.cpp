@@ -52,7 +52,7 @@ public:
                       {without(access_.given, lt(id, (byBlock ? launch_.grid : launch_.block)[axis_]))}};
     if (const Object* object = check_.run.find(access_.object); object && object->extent)
       question = question.with(le(offset + access_.size, object->extent));
-    const solve::Solution solution = check_.ask(question);
+    const solve::Solution solution = check_.glance(question);
     if (!solution.possible()) return false;
     const solve::Valuation values = check_.smallest(question, idsAround(access_.scope), solution.values);
     Term fixed = check_.terms.truth(true);

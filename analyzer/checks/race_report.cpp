@@ -270,12 +270,8 @@ private:
     Finding& finding = start("missing-worksharing",
                              words("every {0} runs all iterations of this loop, and they all write '{1}'",
                                    check_.dialect.isOpenAcc() ? "gang" : "thread", name_));
-    advise(finding, pair_.level->site,
-           words("write 'parallel {0}', or put '#pragma {1} {0}' before the loop", check_.dialect.loop,
-                 check_.dialect.prefix));
+    suggestWorksharing(check_, finding, *pair_.level, *scopesBetween(a_.scope, pair_.level).back());
     excuseIfAccelerated(finding);
-    for (const Scope* scope : {pair_.level, scopesBetween(a_.scope, pair_.level).back()})
-      finding.remedies.push_back({Remedy::Kind::Clause, scope->site.location(), {}, "", "for"});
     end(finding);
   }
 
@@ -416,6 +412,14 @@ std::optional<Operator> commonCombiner(llvm::ArrayRef<const Access*> accesses) {
     common = access->combiner;
   }
   return common;
+}
+
+void suggestWorksharing(const RegionCheck& check, Finding& finding, const Scope& team, const Scope& loop) {
+  finding.related.push_back(
+      {team.site.location(), words("fix: write 'parallel {0}', or put '#pragma {1} {0}' before the loop",
+                                   check.dialect.loop, check.dialect.prefix)});
+  for (const Scope* scope : {&team, &loop})
+    finding.remedies.push_back({Remedy::Kind::Clause, scope->site.location(), {}, "", "for"});
 }
 
 void suggestClause(Finding& finding, Site directive, const std::string& variable, const std::string& clause) {

@@ -1,19 +1,29 @@
 // Names the mistake behind a race, and says how to mend it.
 #pragma once
 
-#include "checks/conventions.h"
+#include "checks/concurrency.h"
+#include "checks/provisos.h"
 
 namespace parcheck::checks {
 
 struct Race {
-  const Pair& pair;
+  Pair pair;
+  Question happen; ///< That both accesses are made, at the same time.
   Question question;
+  Term meet; ///< That they touch the same bytes.
   solve::Valuation values;
   Severity severity = Severity::Error;
+  TermList inputs; ///< Those that decide whether they meet.
   std::optional<Proviso> proviso;
   bool throughData = false; ///< The accesses meet only if the data makes them.
   bool sameValue = false;
 };
+
+/// Decides whether a conflict in the model is one in the code, and how sure that is. Gives the reason to
+/// doubt it, or nothing.
+std::string judgeRace(RegionCheck& check, Race& race);
+/// "'a[i]' and 'a[i + 1]'".
+std::string both(const Pair& pair);
 
 /// True if the mistake accounts for every other race at the pair's level too.
 bool reportRace(RegionCheck& check, const Race& race);
@@ -22,6 +32,7 @@ bool reportRace(RegionCheck& check, const Race& race);
 const char* spelling(ir::Operator op);
 /// The operator by which all the writes among `accesses` combine their values, if there is one.
 std::optional<ir::Operator> commonCombiner(llvm::ArrayRef<const Access*> accesses);
+void suggestWorksharing(const RegionCheck& check, Finding& finding, const Scope& team, const Scope& loop);
 /// Adds the remedy, and a note that states it.
 void suggestClause(Finding& finding, Site directive, const std::string& variable, const std::string& clause);
 

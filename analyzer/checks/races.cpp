@@ -1,4 +1,6 @@
 // Can two instances touch one location at once? This is the one race check, for every dialect.
+#include "checks/clusters.h"
+#include "checks/conventions.h"
 #include "checks/race_report.h"
 #include "checks/witness.h"
 
@@ -13,40 +15,23 @@ using namespace model;
 
 namespace {
 
-constexpr std::size_t maxPairs = 2'000'000;
-constexpr int maxUndecidedPerObject = 12;
+constexpr std::size_t maxPairs = 200'000;
+constexpr int maxDoubtsPerObject = 8;
+constexpr std::size_t maxProvisos = 16;
 
-bool isProtected(const Access& access) { return access.atomic || !access.locks.empty(); }
-
-/// Accesses that differ in nothing that bears on a race.
-auto signature(const Access& access) {
-  const auto id = [](Term term) { return term ? term->id : 0; };
-  std::vector<std::uintptr_t> key{
-      id(access.object),         id(access.offset),
-      id(access.size),           id(access.guard),
-      id(access.clocks.phase),   id(access.clocks.warpPhase),
-      id(access.clocks.spawned), id(access.clocks.waits),
-      access.writes(),           access.atomic,
-      access.inBlockOnly,        access.vague,
-      access.afterWait,          access.sinks,
-      access.afterSource,        access.stored && access.stored->newest == 0 ? id(access.stored) : 0};
-  for (const HeldLock& lock : access.locks) key.insert(key.end(), {id(lock.address), id(lock.held)});
-  const Scope* scope = access.scope;
-  while (scope->kind <= ScopeKind::Loop && scope->parent) scope = scope->parent;
-  key.push_back(reinterpret_cast<std::uintptr_t>(scope));
-  // In vector code the order in the text matters too.
-  if (scope->kind == ScopeKind::Lanes) key.push_back(reinterpret_cast<std::uintptr_t>(&access));
-  return key;
+/// Whether their strides alone keep two accesses apart.
+bool interleave(const Access& a, const Access& b) {
+  const Int step = gcd(stride(a.offset), stride(b.offset));
+  const Int distance = constantPart(a.offset) - constantPart(b.offset);
+  const Int sizeA = a.size->range.high;
+  const Int sizeB = b.size->range.high;
+  return step == 0 ? distance >= sizeB || -distance >= sizeA
+                   : floorMod(distance, step) >= sizeB && floorMod(-distance, step) >= sizeA;
 }
 
 class RaceCheck {
 public:
-  explicit RaceCheck(RegionCheck& check) : check_(check) {
-    for (const Hazard& hazard : check.region.hazards)
-      if (hazard.kind == Hazard::Kind::LockHandedOver && !handOver_ &&
-          !check.ask({{hazard.guard}, {hazard.given}}).impossible())
-        handOver_ = hazard.site;
-  }
+  explicit RaceCheck(RegionCheck& check) : check_(check) {}
 
   void run() {
     llvm::MapVector<Term, std::vector<const Access*>> families;
@@ -59,11 +44,17 @@ public:
         families[familyOf(access.object)].push_back(&access);
       }
     }
-    for (const auto& [root, accesses] : families) examine(accesses);
+    Clusterer clustered(check_);
+    for (const auto& [family, accesses] : families)
+      if (llvm::any_of(accesses, [](const Access* access) { return access->writes(); }))
+        examine(clustered(accesses));
     assumeDistinct(families);
   }
 
 private:
+  using Members = Cluster::Members;
+  using Suspects = std::vector<std::pair<const Access*, const Access*>>;
+
   /// Equal for objects that may be the same: pointers that are loaded along the same fields.
   Term familyOf(Term object) const {
     if (!object.is(Meaning::Load)) return object;
@@ -85,221 +76,158 @@ private:
     return entry->second;
   }
 
-  void examine(llvm::ArrayRef<const Access*> accesses) {
-    llvm::DenseSet<Term> settled;
-    undecided_ = 0;
+  void examine(const std::vector<Cluster>& clusters) {
+    Suspects suspects;
+    for (const Cluster& a : clusters)
+      for (const Cluster& b : clusters)
+        if (a.writes() && (!b.writes() || &a <= &b)) sift(a, a.members, b, b.members, suspects);
     // A write against another access explains more than a write against itself.
-    for (const bool self : {false, true})
-      for (const Access* a : accesses) {
-        if (!a->writes()) continue;
-        for (const Access* b : self ? llvm::ArrayRef(a) : accesses) {
-          if ((!self && b->writes() && b <= a) ||
-              (a->atomic && b->atomic && !a->inBlockOnly && !b->inBlockOnly) || settled.contains(placeOf(*a)))
-            continue;
-          if (++pairs_ > maxPairs)
-            return check_.undecided(a->site, "the region has more pairs of accesses than the limit");
-          if (undecided_ < maxUndecidedPerObject && examine(*a, *b)) settled.insert(placeOf(*a));
-        }
-      }
+    llvm::sort(suspects, [](const auto& x, const auto& y) {
+      return std::pair(x.first == x.second, x) < std::pair(y.first == y.second, y);
+    });
+    doubts_ = 0;
+    // One finding is enough for an array, and for all the fields of a variable.
+    llvm::MapVector<Term, std::vector<Race>> found;
+    for (const auto& [a, b] : suspects) {
+      std::vector<Race>& races = found[a->object];
+      if (doubts_ >= maxDoubtsPerObject || races.size() >= maxProvisos ||
+          (!races.empty() && !races.back().proviso))
+        continue;
+      if (std::optional<Race> race = examine(*a, *b)) races.push_back(std::move(*race));
+    }
+    for (auto& [object, races] : found)
+      if (!races.empty()) report(races);
   }
 
-  /// One finding is enough for an array, and for all the fields of a variable.
-  static Term placeOf(const Access& access) { return access.object; }
-
-  bool examine(const Access& a, const Access& b) {
-    const Int step = gcd(stride(a.offset), stride(b.offset));
-    const Int distance = constantPart(a.offset) - constantPart(b.offset);
-    const Int sizeA = a.size->range.high;
-    const Int sizeB = b.size->range.high;
-    if (step == 0 ? distance >= sizeB || -distance >= sizeA
-                  : floorMod(distance, step) >= sizeB && floorMod(-distance, step) >= sizeA)
-      return false;
-    for (const auto [level, amongTasks] : levelsOf(check_, a, b)) {
-      if (explained_.contains(level) || (a.atomic && b.atomic && level->kind != ScopeKind::Grid)) continue;
-      // Among tasks the creator is the same, so its own id is not renamed.
-      const std::uint32_t age =
-          amongTasks && !level->ids.empty() ? std::max(level->age, level->ids.back()->newest) : level->age;
-      if (examine(Pair{a, b, level, amongTasks, check_.second(age)})) return true;
-      if (amongTasks && &a != &b && examine(Pair{b, a, level, true, check_.second(age)})) return true;
+  /// Adds the pairs of members that a question about their hulls does not clear.
+  void sift(const Cluster& a, Members ofA, const Cluster& b, Members ofB, Suspects& suspects) {
+    const Access* first = ofA.front().access;
+    const Access* second = ofB.front().access;
+    if (first->atomic && second->atomic && !first->inBlockOnly && !second->inBlockOnly) return;
+    if (++pairs_ > maxPairs)
+      return check_.undecided(first->site, "the region has more pairs of accesses than the limit");
+    if (ofA.size() == 1 && ofB.size() == 1) {
+      if (!interleave(*first, *second))
+        suspects.emplace_back(second->writes() ? std::pair(std::min(first, second), std::max(first, second))
+                                               : std::pair(first, second));
+    } else if (!mayConflict(a.hull(ofA), b.hull(ofB))) {
+      return;
+    } else if (ofA.data() == ofB.data() && ofA.size() == ofB.size()) {
+      const auto [low, high] = Cluster::halves(ofA);
+      for (const auto& [x, y] : {std::pair(low, low), std::pair(low, high), std::pair(high, high)})
+        sift(a, x, b, y, suspects);
+    } else {
+      const auto [low, high] = Cluster::halves(ofA.size() > ofB.size() ? ofA : ofB);
+      for (const Members half : {low, high})
+        ofA.size() > ofB.size() ? sift(a, half, b, ofB, suspects) : sift(a, ofA, b, half, suspects);
     }
+  }
+
+  bool mayConflict(const Access& a, const Access& b) {
+    return !interleave(a, b) && llvm::any_of(levelsOf(check_, a, b), [&](auto level) {
+      Race race{pairAt(check_, a, b, level)};
+      return !conflict(race, true).impossible();
+    });
+  }
+
+  std::optional<Race> examine(const Access& a, const Access& b) {
+    for (const auto level : levelsOf(check_, a, b)) {
+      if (explained_.contains(level.first)) continue;
+      if (Race race{pairAt(check_, a, b, level)}; isRace(race)) return race;
+      if (Race race{pairAt(check_, b, a, level)}; level.second && &a != &b && isRace(race)) return race;
+    }
+    return std::nullopt;
+  }
+
+  /// Fills in the race's questions, and answers them under the conventions that bear on it.
+  solve::Solution conflict(Race& race, bool hulls) {
+    const Pair& pair = race.pair;
+    const Term same = sameObject(check_, pair, pair.a.object, pair.b.object);
+    if (pair.a.atomic && pair.b.atomic && pair.level->kind != ScopeKind::Grid) return {solve::Answer::No};
+    const Term together = same.isFalse() ? same : concurrent(check_, pair);
+    // Many pairs have the same two phases, and share the answer.
+    if (together.isFalse() ||
+        (pair.a.clocks.phase != pair.b.clocks.phase && check_.glance({{together}}).impossible()))
+      return {solve::Answer::No};
+    const Term meet = overlap(pair);
+    race.meet = meet & same;
+    race.happen = {{together, pair.a.guard, pair.second(pair.b.guard)},
+                   {pair.a.given, pair.second(pair.b.given)}};
+    race.question =
+        race.happen.with(distinctTickets(check_, pair)).with(~excluded(check_, pair)).with(same).with(meet);
+    // A long search for a proof waits until the conventions have joined the question.
+    solve::Solution solution = check_.glance(race.question);
+    if (solution.impossible()) return solution;
+
+    // Only the conventions that some conflict breaks are listed.
+    std::vector<Premise> unused = conventionsFor(check_, pair, hulls);
+    std::vector<Premise> used;
+    while (!solution.impossible()) {
+      const auto isBroken = [&](const Premise& premise) {
+        return !solution.possible() || !solution.values.holds(premise.holds);
+      };
+      if (solution.possible() && llvm::none_of(unused, isBroken))
+        llvm::append_range(unused, signsFor(check_, race.meet, solution.values));
+      auto next = llvm::find_if(unused, isBroken);
+      if (next == unused.end()) break;
+      for (const auto end = solution.possible() ? next + 1 : unused.end(); next != end; ++next) {
+        race.question = race.question.with(next->holds);
+        used.push_back(std::exchange(*next, {}));
+      }
+      llvm::erase_if(unused, [](const Premise& premise) { return !premise.holds; });
+      solution = check_.glance(race.question);
+    }
+    if (solution.answer == solve::Answer::Unknown && !hulls) solution = check_.ask(race.question);
+    for (const Premise& premise : unused) race.question = race.question.with(premise.holds);
+    if (solution.impossible())
+      for (const Premise& premise : used) check_.assume(premise.convention, premise.detail);
+    return solution;
+  }
+
+  bool isRace(Race& race) {
+    const Pair& pair = race.pair;
+    const solve::Solution solution = conflict(race, false);
+    if (solution.impossible()) return false;
+    race.sameValue = pair.a.mode == Mode::Write && pair.b.mode == Mode::Write && pair.a.stored &&
+                     pair.b.stored && pair.a.stored == pair.second(pair.b.stored);
+    if (check_.region.launch && isTolerated(race)) return false;
+    race.values = solution.values;
+    if (!solution.possible())
+      check_.unsolved(pair.a.site, "whether two instances meet in " + both(pair));
+    else if (const std::string doubt = judgeRace(check_, race); !doubt.empty())
+      check_.undecided(pair.a.site, doubt);
+    else
+      return true;
+    ++doubts_;
     return false;
   }
 
-  bool examine(const Pair& pair) {
-    const Term same = sameObject(check_, pair, pair.a.object, pair.b.object);
-    const Term meet = same.isFalse() ? same : overlap(pair);
-    const Term together = meet.isFalse() ? meet : concurrent(check_, pair);
-    if (together.isFalse()) return false;
-    const Question happen{{together, pair.a.guard, pair.second(pair.b.guard)},
-                          {pair.a.given, pair.second(pair.b.given)}};
-    Race race{pair,
-              happen.with(distinctTickets(check_, pair)).with(~excluded(check_, pair)).with(same).with(meet)};
-    solve::Solution solution = check_.ask(race.question);
-    if (solution.impossible()) return false;
-
-    if (const std::vector<Premise> premises = conventionsFor(check_, pair); !premises.empty()) {
-      Question conventional = race.question;
-      for (const Premise& premise : premises) conventional = conventional.with(premise.holds);
-      const solve::Solution under = check_.ask(conventional);
-      if (under.impossible()) {
-        for (const Premise& premise : premises) check_.assume(premise.convention, premise.detail);
-        return false;
-      }
-      race.question = conventional;
-      solution = under;
-    }
-    race.sameValue = pair.a.mode == Mode::Write && pair.b.mode == Mode::Write && pair.a.stored &&
-                     pair.b.stored && pair.a.stored == pair.second(pair.b.stored);
-    if (race.sameValue && check_.region.launch) {
+  /// Races that programs for GPUs rely on, and that do no harm there.
+  bool isTolerated(const Race& race) {
+    const Access& a = race.pair.a;
+    const Access& b = race.pair.b;
+    if (race.sameValue)
       check_.assume(Convention::SameValueStores,
-                    "threads that store one and the same value to '" + pair.a.site.text() + "' do not race");
-      return false;
+                    "threads that store one and the same value to '" + a.site.text() + "' do not race");
+    const bool swaps = a.atomic && !a.combiner && a.stored && a.stored.is(Role::Unknown);
+    const bool seeds = swaps && !b.writes() && a.offset == b.offset && &b < &a;
+    if (seeds)
+      check_.assume(Convention::RetriedReads, "a stale value of '" + b.site.text() +
+                                                  "' only makes the compare-and-swap after it try again");
+    return race.sameValue || seeds;
+  }
+
+  /// Reports a race that no input avoids, or else the condition that avoids them all.
+  void report(std::vector<Race>& races) {
+    Race& race = races.back().proviso ? races.front() : races.back();
+    if (explained_.contains(race.pair.level)) return;
+    if (race.proviso && races.size() > 1) {
+      Question some{{check_.terms.truth(false)}, race.question.given};
+      for (const Race& one : races) some.conditions.front() |= all(check_.terms, one.question.conditions);
+      race.proviso =
+          races.size() < maxProvisos ? provisoFor(check_, some, race.happen, race.inputs) : std::nullopt;
     }
-    if (solution.possible()) race.values = solution.values;
-    const std::string doubt = solution.possible() ? judge(race, happen, meet & same) : "";
-    if (!solution.possible()) check_.unsolved(pair.a.site, "whether two instances meet in " + both(pair));
-    if (!doubt.empty()) check_.undecided(pair.a.site, doubt);
-    if (!solution.possible() || !doubt.empty()) return ++undecided_, false;
-    if (reportRace(check_, race)) explained_.insert(pair.level);
-    return true;
-  }
-
-  static std::string both(const Pair& pair) {
-    const std::string& first = pair.a.site.text();
-    return first == pair.b.site.text() ? "'" + first + "'"
-                                       : "'" + first + "' and '" + pair.b.site.text() + "'";
-  }
-
-  /// Why synchronisation that is not modelled may order the two; empty if there is none.
-  std::string handMadeOrder(const Pair& pair) const {
-    if (handOver_)
-      return words("a lock at line {0} passes between threads, which may order the accesses to {1}",
-                   handOver_.location().line, both(pair));
-    const auto waited = [](const Access& access) {
-      return access.afterWait || access.guard.has(Synchronized);
-    };
-    if (!isProtected(pair.a) && !isProtected(pair.b) && (waited(pair.a) || waited(pair.b)))
-      return "synchronisation made by hand may order the accesses to " + both(pair);
-    return {};
-  }
-
-  /// Decides whether a conflict in the model is one in the code. Gives the reason to doubt it, or nothing.
-  std::string judge(Race& race, const Question& happen, Term meet) {
-    const Pair& pair = race.pair;
-    if (std::string order = handMadeOrder(pair); !order.empty()) return order;
-    if (pair.a.vague || pair.b.vague)
-      return "how much of " + both(pair) + " the library touches is not known";
-
-    const auto accumulates = [&](const Access& access) {
-      return access.writes() && (access.mode == Mode::Update || access.combiner) &&
-             !access.offset.has(Instance | Synchronized);
-    };
-    const bool accumulation = accumulates(pair.a) || accumulates(pair.b);
-    // A value from a counter that other instances move too can be anything, unless it is a ticket.
-    const bool counted = pair.a.offset.has(Synchronized) && meet.has(Synchronized) && stalledCounter(pair);
-    if (const Term exact = counted ? check_.terms.truth(true) : exactWhen(check_, meet, accumulation);
-        !race.values.holds(exact)) {
-      const solve::Solution solution = check_.ask(race.question.with(exact));
-      if (!solution.possible()) return "the index of " + both(pair) + " is not understood well enough";
-      race.question = race.question.with(exact);
-      race.values = solution.values;
-    } else {
-      race.question = race.question.with(exact);
-    }
-    TermList ids = idsAround(pair.a.scope);
-    ids.append(pair.second(idsAround(pair.b.scope)));
-    race.values = check_.smallest(race.question, ids, race.values);
-    if (mayBeChained(check_, pair, race.values))
-      return "a chain of dependences may order the accesses to " + both(pair);
-
-    const TermList guards{pair.a.guard, pair.second(pair.b.guard)};
-    if (singlesOut(guards)) return "which threads reach " + both(pair) + " is not understood well enough";
-    race.severity =
-        race.sameValue || counted ? Severity::Warning : severityOf(check_, happen.conditions, race.values);
-    const TermList deciding = decidingLeaves(meet, race.values);
-    if (llvm::any_of(deciding,
-                     [&](Term leaf) {
-                       return check_.varies(leaf) && (isData(check_, leaf) || isApproximation(leaf));
-                     }) &&
-        !counted)
-      return judgeThroughData(race, accumulation);
-    if (pair.level->implied && !pair.amongTasks && !check_.varies(pair.a.offset + pair.b.offset) &&
-        isOutOfView(pair.a.object))
-      return "whether the threads of the caller's team share " + both(pair) + " is not known";
-    return judgeInputs(race, happen, deciding);
-  }
-
-  /// Whether the counter that an index comes from may give one value twice, by its own steps.
-  bool stalledCounter(const Pair& pair) const {
-    return llvm::any_of(check_.region.accesses, [&](const Access& bump) {
-      if (!bump.atomic || !bump.writes() || !bump.offset.constant() || !bump.previous || !bump.stored ||
-          !mentions(pair.a.offset, bump.previous))
-        return false;
-      const Term step = unwrap(bump.stored, 32) - bump.previous;
-      return !step.has(Approximate | Data | Input) &&
-             symbolsSince(pair.a.offset - bump.previous * stride(pair.a.offset), check_.region.age).empty();
-    });
-  }
-
-  /// Whether a guard compares a thread's id with a value that is not understood, which may pick out one
-  /// thread.
-  bool singlesOut(llvm::ArrayRef<Term> guards) const {
-    bool found = false;
-    visit(guards, [&](Term term) {
-      if (term.is(Kind::Eq) || term.is(Kind::Ge)) {
-        const TermList parts = leaves(term);
-        found |= llvm::any_of(parts, [](Term leaf) { return leaf.is(Role::Instance); }) &&
-                 llvm::any_of(parts, [&](Term leaf) {
-                   return check_.varies(leaf) && isApproximation(leaf) && !leaf.is(Meaning::Owner);
-                 });
-      }
-      return term.is(Kind::And) || term.is(Kind::Or);
-    });
-    return found;
-  }
-
-  std::string judgeThroughData(Race& race, bool accumulation) const {
-    const Pair& pair = race.pair;
-    race.throughData = true;
-    race.severity = Severity::Warning;
-    const auto indexedByData = [&](const Access& access) {
-      return llvm::any_of(leaves({access.offset, access.object}),
-                          [&](Term leaf) { return isData(check_, leaf) && leaf->sort == Sort::Integer; }) ||
-             access.offset.has(Approximate);
-    };
-    const auto scatters = [&](const Access& access) {
-      return access.writes() && indexedByData(access) && (access.mode == Mode::Update || access.combiner);
-    };
-    // A sweep in place that gathers through an index array, with nothing that would colour or level it.
-    const bool gathers = !pair.b.writes() && !indexedByData(pair.a) &&
-                         !llvm::any_of(leaves(pair.a.guard), [&](Term leaf) { return isData(check_, leaf); });
-    if (scatters(pair.a) || scatters(pair.b) || gathers || (accumulation && pair.a.offset == pair.b.offset))
-      return {};
-    return "whether " + both(pair) + " meet depends on the data";
-  }
-
-  std::string judgeInputs(Race& race, const Question& happen, llvm::ArrayRef<Term> deciding) {
-    TermList inputs = check_.inputs(deciding);
-    if (const auto& launch = check_.region.launch)
-      llvm::erase_if(inputs, [&](Term input) {
-        return llvm::is_contained(launch->grid, input) || llvm::is_contained(launch->block, input);
-      });
-    TermList vague = inputs;
-    llvm::erase_if(vague, [](Term input) { return !isApproximation(input); });
-    if (!holdsInGeneral(check_, race.question, vague))
-      return "whether " + both(race.pair) + " meet depends on '" + check_.nameOf(vague.front()) +
-             "', whose value is not understood";
-    if (inputs.empty()) return {};
-    race.proviso = vague.empty() ? provisoFor(check_, race.question, happen, inputs) : std::nullopt;
-    if (race.proviso || !vague.empty() || !holdsInGeneral(check_, race.question, inputs))
-      race.severity = Severity::Warning;
-    return {};
-  }
-
-  bool isOutOfView(Term object) const {
-    if (object.is(Meaning::Load)) return !check_.terms.functionInfo(object).owned || isOutOfView(object[0]);
-    const Object* known = check_.run.find(object);
-    return known ? known->space == ir::Space::Unknown : !object.is(Meaning::Pure);
+    if (reportRace(check_, race)) explained_.insert(race.pair.level);
   }
 
   void assumeDistinct(const llvm::MapVector<Term, std::vector<const Access*>>& families) {
@@ -318,7 +246,7 @@ private:
     for (const Access* written : shared)
       if (written->writes() && llvm::any_of(shared, [&](const Access* other) {
             return other->object != written->object &&
-                   (isOutOfView(written->object) || isOutOfView(other->object));
+                   (isOutOfView(check_, written->object) || isOutOfView(check_, other->object));
           }))
         check_.assume(Convention::DistinctPointers,
                       "'" + bufferName(check_, *written) +
@@ -326,11 +254,10 @@ private:
   }
 
   RegionCheck& check_;
-  Site handOver_;
   llvm::DenseSet<const Scope*> explained_;
   mutable llvm::DenseMap<Term, bool> indexed_;
   std::size_t pairs_ = 0;
-  int undecided_ = 0;
+  int doubts_ = 0;
 };
 
 } // namespace

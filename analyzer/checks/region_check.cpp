@@ -10,7 +10,7 @@ using namespace model;
 
 namespace {
 
-constexpr long maxWorkPerRegion = 4'000'000;
+constexpr long maxWorkPerRegion = 3'000'000;
 constexpr std::size_t maxRelevantFacts = 24;
 constexpr unsigned maxFactDepth = 16;
 constexpr std::size_t maxReasons = 8;
@@ -85,6 +85,14 @@ TermList RegionCheck::complete(const Question& question) {
   return conditions;
 }
 
+solve::Solution RegionCheck::ask(const Question& question, bool thorough) {
+  const std::pair key(all(terms, question.conditions), all(terms, question.given));
+  if (refuted_.contains(key)) return {solve::Answer::No};
+  solve::Solution solution = solver_.solve(complete(question), thorough && !outcome_.unsolved);
+  if (solution.impossible()) refuted_.insert(key);
+  return solution;
+}
+
 solve::Valuation RegionCheck::smallest(const Question& question, llvm::ArrayRef<Term> ids,
                                        const solve::Valuation& known) {
   const TermList conditions = complete(question);
@@ -139,6 +147,7 @@ void RegionCheck::undecided(Site site, std::string reason) {
 }
 
 void RegionCheck::unsolved(Site site, const std::string& subject) {
+  outcome_.unsolved = true;
   undecided(site, solver_.exhausted() ? "the solver's limit for one region was reached"
                                       : "the solver could not decide " + subject);
 }
@@ -150,8 +159,7 @@ Outcome RegionCheck::conclude() {
   TermList indices;
   for (const Access& access : region.accesses) indices.append({access.offset, access.guard});
   if (llvm::any_of(inputs(indices), [](Term input) { return input->range.high > INT16_MAX; }))
-    assume(Convention::SizesFit,
-           "sizes that are out of view are not negative, and too small to overflow an index");
+    assume(Convention::SizesFit, sizesFitDetail);
   const ir::Function& function = *namedRoutine(region).function;
   if (run.root->function != &function && !function.internal && function.parameters > 0)
     assume(Convention::CallersInView,

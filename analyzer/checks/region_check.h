@@ -24,6 +24,9 @@ using model::Site;
 using model::Term;
 using model::TermList;
 
+inline constexpr const char* sizesFitDetail =
+    "sizes that are out of view are not negative, and too small to overflow an index";
+
 /// What one execution of a region showed.
 struct Outcome {
   model::RegionVerdict verdict;
@@ -31,6 +34,7 @@ struct Outcome {
   std::vector<Finding> advice; ///< Kept apart, so that it steers no check.
   const ir::Routine* routine = nullptr;
   const ir::Routine* launcher = nullptr;
+  bool unsolved = false; ///< The solver gave up, so no proof is possible any more and only faults are sought.
   bool roundSize = false; ///< The launch is constant, and its grid has no thread to spare.
 };
 
@@ -58,7 +62,9 @@ public:
 
   /// Adds to what holds wherever the region runs.
   void addFact(Term fact);
-  solve::Solution ask(const Question& question) { return solver_.solve(complete(question)); }
+  solve::Solution ask(const Question& question, bool thorough = true);
+  /// For a question whose answer only sharpens a result.
+  solve::Solution glance(const Question& question) { return ask(question, false); }
   /// A solution with small values of the inputs, and then of `ids`.
   solve::Valuation smallest(const Question& question, llvm::ArrayRef<Term> ids,
                             const solve::Valuation& known);
@@ -75,6 +81,7 @@ public:
   /// Says why the solver gave no answer to a question about `subject`.
   void unsolved(Site site, const std::string& subject);
   void describe(std::string detail) { outcome_.verdict.details.push_back(std::move(detail)); }
+  void seekFaultsOnly() { outcome_.unsolved = true; }
   bool hasFindings() const { return !outcome_.findings.empty(); }
 
   /// The values in the terms that come from outside the region and are not known, oldest first.
@@ -91,6 +98,7 @@ private:
   solve::Solver& solver_;
   TermList facts_;
   llvm::DenseMap<Term, TermList> leaves_;
+  llvm::DenseSet<std::pair<Term, Term>> refuted_;
   std::map<std::uint32_t, model::Substitution> seconds_;
   Outcome outcome_;
 };
@@ -102,7 +110,9 @@ model::RegionVerdict verdictFor(const ir::Routine& routine, const ir::Node& regi
 void checkRaces(RegionCheck& check);
 void checkDivergence(RegionCheck& check);
 void checkHazards(RegionCheck& check);
+void checkLockOrder(RegionCheck& check);
 void checkPrivateCopies(RegionCheck& check);
+void checkCarriedCopies(RegionCheck& check);
 void checkReductions(RegionCheck& check);
 void checkMappings(RegionCheck& check);
 /// False for a launch that the device refuses, of which nothing more need be said.

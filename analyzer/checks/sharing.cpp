@@ -38,12 +38,12 @@ void reportUninitialized(RegionCheck& check, const Hazard& hazard) {
   const auto uses = usesOf(check, hazard.other);
   const std::string& name = hazard.other.text();
   const auto op = accumulation(uses);
-  Finding& finding =
-      check.report("private-misuse", Severity::Error, hazard.site,
-                   op ? words("'{0}' is private, so each thread accumulates into an uninitialized copy that "
-                              "is then thrown away",
-                              name)
-                      : words("'{0}' is private, so it is read here before it has a value", name));
+  Finding& finding = check.report(
+      "private-misuse", hazard.value.has(Data) ? Severity::Warning : Severity::Error, hazard.site,
+      op ? words("'{0}' is private, so each thread accumulates into an uninitialized copy that "
+                 "is then thrown away",
+                 name)
+         : words("'{0}' is private, so it is read here before it has a value", name));
   finding.subject = name;
   suggestClause(finding, check.run.find(uses.front()->object)->directive, name,
                 op ? words("reduction({0}:{1})", spelling(*op), name) : "firstprivate(" + name + ")");
@@ -97,6 +97,27 @@ bool contradicts(Operator clause, Operator used) {
          conjunctive(clause) != conjunctive(used);
 }
 
+/// In a loop that no directive divides, every thread adds up the same elements.
+void checkRepeatedSum(RegionCheck& check, const Object& copy, llvm::ArrayRef<const Access*> uses) {
+  for (const Access* use : uses) {
+    const auto scopes = scopesBetween(use->scope, copy.scope);
+    if (!use->stored || scopes.empty() || scopes.back()->kind != ScopeKind::Loop ||
+        copy.scope->size.isTrue() ||
+        llvm::any_of(scopes, [](const Scope* scope) { return scope->kind > ScopeKind::Loop; }))
+      continue;
+    const Term counter = scopes.back()->ids.front();
+    TermList sources = symbolsSince({use->stored, use->guard}, check.region.age);
+    llvm::erase_if(sources, [](Term symbol) { return symbol.is(Role::Partial) || symbol.is(Role::Counter); });
+    if (!sources.empty() || counter.constant() || !mentions(use->stored, counter)) continue;
+    Finding& finding = check.report(
+        "missing-worksharing", Severity::Warning, use->site,
+        words("every thread runs all iterations of this loop, so '{0}' gets the sum once for each thread",
+              copy.name));
+    finding.subject = copy.name;
+    return suggestWorksharing(check, finding, *copy.scope, *scopes.back());
+  }
+}
+
 void checkReduction(RegionCheck& check, const Object& copy, llvm::ArrayRef<const Access*> uses) {
   const ir::Node& kind = copy.clause.node->kids[4];
   const auto op = kind.as<Operator>();
@@ -129,6 +150,7 @@ void checkReduction(RegionCheck& check, const Object& copy, llvm::ArrayRef<const
           {copy.clause.location(), words("the clause combines those with '{0}'", spelling(op))});
     }
   }
+  if (!ofLoop && op == Operator::Add) checkRepeatedSum(check, copy, uses);
   if (kind.text == "inscan") return;
   for (const Access& other : check.region.accesses) {
     const Object* owner = other.object ? check.run.owner(other.object) : nullptr;
@@ -163,9 +185,12 @@ void checkPrivateCopies(RegionCheck& check) {
   llvm::DenseSet<const ir::Node*> reported;
   for (const Hazard& hazard : check.region.hazards) {
     if (hazard.kind != Hazard::Kind::UninitializedRead || reported.contains(hazard.other.node)) continue;
-    // A value that is set and used under conditions on the data is likelier right than not.
-    if (hazard.value.has(Data | Approximate | Input) || usesOf(check, hazard.other).empty() ||
-        !check.ask({{hazard.guard}, {hazard.given}}).possible())
+    // Where a flag decides whether it is set, the serial program has the same gap; where the data does, the
+    // serial program would use an earlier iteration's value.
+    const bool byData = hazard.value.has(Data | Input);
+    const auto decides = [&](Term leaf) { return isData(check, leaf); };
+    if (hazard.value.has(Approximate) || (byData && llvm::none_of(leaves(hazard.value), decides)) ||
+        usesOf(check, hazard.other).empty() || !check.ask({{hazard.guard}, {hazard.given}}).possible())
       continue;
     reported.insert(hazard.other.node);
     reportUninitialized(check, hazard);

@@ -58,7 +58,8 @@ void Executor::write(Term address, ir::Type type, Term value) {
   for (const auto& [condition, object, offset] : places) {
     if (!object) continue;
     // A thread's share of a reduction is whatever its earlier iterations left.
-    const Term kept = isReduction(run_.find(object)) ? memory_.unknown(type, Role::Partial) : value;
+    const Term kept =
+        value.has(Partial) && isReduction(run_.find(object)) ? memory_.unknown(type, Role::Partial) : value;
     memory_.write(state_, object, offset, type,
                   places.size() == 1 ? kept
                                      : ite(condition, kept, memory_.read(state_, object, offset, type)));
@@ -219,25 +220,27 @@ void Executor::record(const Node& node, Term address, Term bytes, const Recorded
     }
   std::vector<Access>& accesses = open_.region->accesses;
   if (accesses.size() >= maxAccesses) return gap(node, "the region has more accesses than the limit");
-  accesses.push_back({.site = site(node),
-                      .scope = scope_,
-                      .offset = address,
-                      .size = bytes,
-                      .guard = state_.path,
-                      .given = state_.given,
-                      .clocks = clocks(),
-                      .stored = what.stored,
-                      .previous = what.previous,
-                      .locks = heldLocks(),
-                      .mode = what.mode,
-                      .combiner = what.combiner,
-                      .atomic = address == atomicAddress_,
-                      .inBlockOnly = address == atomicAddress_ && atomicInBlockOnly_,
-                      .vague = what.vague,
-                      .afterWait = open_.waited,
-                      .sinks = open_.sinks,
-                      .afterSource = open_.afterSource,
-                      .implicit = implicit_});
+  Access& access = accesses.emplace_back(event(node, address, bytes));
+  std::tie(access.mode, access.stored, access.previous, access.combiner, access.vague) =
+      std::tie(what.mode, what.stored, what.previous, what.combiner, what.vague);
+}
+
+Access Executor::event(const Node& node, Term address, Term bytes) {
+  return {.site = site(node),
+          .scope = scope_,
+          .offset = address,
+          .size = bytes,
+          .guard = state_.path,
+          .given = state_.given,
+          .inRows = inRows_.lookup(address),
+          .clocks = clocks(),
+          .locks = heldLocks(),
+          .atomic = address == atomicAddress_,
+          .inBlockOnly = address == atomicAddress_ && atomicInBlockOnly_,
+          .afterWait = open_.waited,
+          .sinks = open_.sinks,
+          .afterSource = open_.afterSource,
+          .implicit = implicit_};
 }
 
 void Executor::hazard(Hazard::Kind kind, Site site, Site other, Term condition, Term value) {

@@ -26,11 +26,12 @@ Term Executor::call(const Node& node) {
 
 Term Executor::invoke(const Node& node, const ir::Routine& routine, TermList arguments) {
   const auto active = llvm::count_if(frames_, [&](const Frame& frame) { return frame.routine == &routine; });
-  const bool spent = open_.region ? regionSteps_ > maxRegionSteps : hostSteps_ > maxHostSteps;
+  const bool spent = open_.region ? regionSteps_ > maxRegionSteps : hostSteps_ > hostLimit_;
   if (spent || frames_.size() >= maxCallDepth || (!open_.region && active > 0)) {
     gap(node, "the call of '" + node.text + "' is past the limit on calls that are followed");
     if (routine.reachesRegion) run_.skipped.insert(&routine);
-    return opaqueCall(node, arguments);
+    opaqueCall(node, arguments);
+    return memory_.unknown(node.type, Role::Unknown, node.text + "()");
   }
   // In a recursion one activation with general arguments stands for all the deeper ones. Tasks need a level
   // more, so that a parent meets a child whose arguments are exact.
@@ -38,6 +39,12 @@ Term Executor::invoke(const Node& node, const ir::Routine& routine, TermList arg
   if (active > general) return opaqueCall(node, arguments);
   if (active == general) generalize(routine, arguments);
 
+  if (!open_.region && !routine.reachesRegion && !routine.reachesMpi) {
+    const long outer = std::exchange(hostLimit_, std::min(hostLimit_, hostSteps_ + maxSideSteps));
+    const Term result = activate(node, routine, arguments);
+    hostLimit_ = outer;
+    return result;
+  }
   if (!routine.orphans || open_.region) return activate(node, routine, arguments);
   Term result;
   inRegion({routine.unit, routine.regions.front()}, routine,

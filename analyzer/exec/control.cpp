@@ -142,6 +142,7 @@ Executor::Checkpoint Executor::checkpoint() {
                    run_.transfers.size()};
   if (const Region* region = open_.region) {
     point.accesses = region->accesses.size();
+    point.acquisitions = region->acquisitions.size();
     point.rendezvous = region->rendezvous.size();
     point.hazards = region->hazards.size();
     point.gaps = region->gaps.size();
@@ -161,6 +162,7 @@ void Executor::rollBack(const Checkpoint& to) {
   run_.transfers.resize(to.transfers);
   if (Region* region = open_.region) {
     region->accesses.resize(to.accesses);
+    region->acquisitions.resize(to.acquisitions);
     region->rendezvous.resize(to.rendezvous);
     region->hazards.resize(to.hazards);
     region->gaps.resize(to.gaps);

@@ -16,6 +16,7 @@ using model::Site;
 
 /// Limits on the work for one root; docs/limits.md states them.
 inline constexpr long maxHostSteps = 200'000;
+inline constexpr long maxSideSteps = 12'000; ///< For one call, outside regions, that leads to none.
 inline constexpr long maxRegionSteps = 400'000;
 inline constexpr std::size_t maxAccesses = 20'000;
 inline constexpr std::size_t maxCallDepth = 24;
@@ -66,6 +67,7 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
     std::size_t regions = 0;
     std::size_t transfers = 0;
     std::size_t accesses = 0;
+    std::size_t acquisitions = 0;
     std::size_t rendezvous = 0;
     std::size_t hazards = 0;
     std::size_t gaps = 0;
@@ -83,6 +85,7 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
       bool rebased = false; ///< A pointer that moves from one object to another.
     };
     std::vector<Written> written;
+    std::size_t caller = 0; ///< A hash of the calls that led to the loop.
     bool unroll = false;
   };
   struct PrivateCopy {
@@ -106,6 +109,7 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   virtual Term eval(const Node& node);
   TermList evalAll(llvm::ArrayRef<Node> nodes);
   Term pure(const std::string& name, ir::Type type, llvm::ArrayRef<Term> arguments);
+  Term offset(const Node& node);
   Term binary(const Node& node);
   Term atLeastZero(Term difference);
   Term divide(const Node& node, Term left, Term right);
@@ -122,6 +126,7 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   Term allocate(const Node& node);
   Term global(const Node& node);
   Term newGlobal(const Node& node, const ir::Global& global);
+  bool isSetForOne(const ir::Global& variable);
   Term functionAddress(const Node& node);
   Term parameter(const ir::Variable& variable);
   bool isSharedIn(Term object, const Scope* fork) const;
@@ -137,6 +142,7 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   void assign(const Node& node, Term address, Recorded what);
   void overwrite(Term address, Term bytes);
   virtual void record(const Node& node, Term address, Term bytes, const Recorded& what);
+  model::Access event(const Node& node, Term address, Term bytes);
   void noteRead(const Node& node, Term address, Term value);
   void hazard(model::Hazard::Kind kind, Site site, Site other, Term condition, Term value = {});
   void gap(const Node& node, std::string reason);
@@ -253,6 +259,7 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   std::int64_t nextHandlerLabel_ = -1;
   long hostSteps_ = 0;
   long regionSteps_ = 0;
+  long hostLimit_ = maxHostSteps;
   long stops_ = 0;
   llvm::DenseMap<const Node*, LoopMemo> loops_;
   llvm::DenseSet<Term> uniformPlaceholders_;
@@ -261,12 +268,14 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   llvm::StringMap<Term> globals_;
   TermList mutableGlobals_;
   bool globalsClobbered_ = false;
+  llvm::StringSet<> setByThreads_; ///< Thread-local variables to which a team has given values.
   llvm::DenseMap<Term, const ir::Routine*> functions_;
   Term clocks_;
   Term lockCounts_;
   std::vector<model::Mapping> mapped_; ///< What the device holds, by `target data` and `target enter data`.
 
   // Of the access being evaluated.
+  llvm::DenseMap<Term, Term> inRows_; ///< For an address, what Access::inRows says.
   Term old_;
   Term atomicAddress_;
   bool atomicInBlockOnly_ = false;
@@ -278,6 +287,7 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
     std::vector<Lock> locks;
     std::vector<Slot> lockedSlots;   ///< What some instance writes while it holds a lock.
     llvm::StringMap<Term> variables; ///< Those with a copy in each thread or block.
+
     std::vector<PrivateCopy> linear;
     std::array<bool, 6> axesRead{};
     bool tasks = false;

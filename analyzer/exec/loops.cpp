@@ -66,16 +66,27 @@ private:
 
   std::vector<Written>& memo() { return x_.loops_[&node_].written; }
 
+  /// Whether the object is the same one in each attempt at the code around the loop.
+  bool isLasting(Term object) const {
+    const Object* known = x_.run_.find(object);
+    return known ? !known->scope || known->scope->contains(scope_) : !object.has(Pending);
+  }
+
   /// Starts from the slots that the last execution of this loop wrote.
   void recall() {
+    llvm::hash_code calls(0);
+    for (const Scope* scope = scope_; scope; scope = scope->parent)
+      if (scope->kind == ScopeKind::Call) calls = llvm::hash_combine(calls, scope->site.node);
+    const bool sameCaller = std::exchange(x_.loops_[&node_].caller, calls) == std::size_t{calls};
     for (Written known : memo()) {
       if (known.function) {
         const auto frame = llvm::find_if(
             llvm::reverse(x_.frames_), [&](const auto& f) { return f.routine->function == known.function; });
         known.slot.object = frame == x_.frames_.rend() ? Term() : frame->slots[known.variable];
         if (!known.slot.object || !llvm::is_contained(frame->variables, known.slot.object)) continue;
-      } else if (const Object* object = x_.run_.find(known.slot.object); !object || !object->bookkeeping) {
-        continue; // Another context may have other objects.
+      } else if (const Object* object = x_.run_.find(known.slot.object);
+                 (!object || !object->bookkeeping) && (!sameCaller || !isLasting(known.slot.object))) {
+        continue; // Another caller may bring other objects.
       }
       written_.push_back(known);
     }
@@ -130,8 +141,8 @@ private:
       }
       value.placeholder =
           x_.memory_.unknown(value.base ? ir::longType : slot.type, Role::Placeholder, std::move(name));
-      const bool partial =
-          object && object->clause && object->clause.node->as<ir::ClauseKind>() == ir::ClauseKind::Reduction;
+      const bool partial = (divided_ || value.first.has(Partial)) && object && object->clause &&
+                           object->clause.node->as<ir::ClauseKind>() == ir::ClauseKind::Reduction;
       x_.memory_.write(x_.state_, slot.object, offset, slot.type,
                        partial      ? x_.memory_.unknown(slot.type, Role::Partial)
                        : value.base ? value.base + value.placeholder
@@ -211,7 +222,9 @@ private:
     x_.terms_.symbolInfo(reachedSymbol_).definition = recurrences.reached();
     x_.terms_.symbolInfo(scope_->size).definition = recurrences.lastTrip();
     for (const auto& [bound, before] : recurrences.bounds()) limitEarlyEvents(bound, before);
-    if (recurrences.lastTrip().has(Synchronized)) x_.open_.waited = x_.open_.region != nullptr;
+    // A loop that changes nothing can only be waiting for another instance.
+    const bool spins = carried_.empty() && !x_.state_.dead() && x_.state_.path.has(Data);
+    if (spins || recurrences.lastTrip().has(Synchronized)) x_.open_.waited = x_.open_.region != nullptr;
     const std::vector<Smear> fills = findFills(recurrences);
     x_.state_.path = x_.terms_.truth(false);
 

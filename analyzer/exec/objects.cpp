@@ -77,6 +77,7 @@ Term Executor::global(const Node& node) {
     if (dynamic) object.extent = launch->sharedBytes;
   } else {
     object.scope = innermost(ScopeKind::Team);
+    object.setForOne = isSetForOne(variable);
   }
   // Loops around this first use must see the object as older than themselves.
   const Term base = newObject({});
@@ -90,6 +91,20 @@ Term Executor::global(const Node& node) {
         terms_.apply(terms_.newFunction({.name = "v", .meaning = Meaning::Approximate}), home->ids);
   memory_.setInitial(initial);
   return known[key] = base;
+}
+
+bool Executor::isSetForOne(const ir::Global& variable) {
+  const Term primary = globals_.lookup(variable.key);
+  if (!primary || setByThreads_.contains(variable.key)) return false;
+  const Contents& now = memory_.contents(state_, primary);
+  const auto isNew = [&](const Cell& cell) {
+    // A zero is what the other threads' copies start with.
+    const bool zero = cell.value.isFalse() || (cell.value->args.size() == 1 && cell.value[0].isFalse());
+    return !zero && cell.value != memory_.read({}, primary, constant(cell.offset), cell.type);
+  };
+  return llvm::any_of(now.cells, isNew) || llvm::any_of(now.smears, [](const Smear& smear) {
+           return smear.slot.type.kind != ir::TypeKind::Void;
+         });
 }
 
 Term Executor::newGlobal(const Node& node, const ir::Global& global) {

@@ -122,6 +122,9 @@ void Executor::team(const Node& node, ScopeKind kind, llvm::function_ref<void()>
   const Scope* fork = scope_;
   const Term zero = constant(0);
   setClocks({zero, zero, zero, zero, zero});
+  if (!implied)
+    for (const Node& clause : clauses(node, ClauseKind::CopyIn))
+      overwrite(eval(clause.kids[0]), eval(clause.kids[1]));
   body();
   state_.path = entryPath;
   state_.given = entryGiven;
@@ -231,14 +234,18 @@ void Executor::iteration(const Node& node) {
     TermList work = counters;
     const Term chunk = scope->size;
     if (chunk && chunk.constant() > 1 && counters.size() == 1) work = {div(counters.front(), chunk)};
-    std::string schedule;
+    const Node& directive = *scope->site.node;
+    const auto evenly = [&](Term size) {
+      TermList shape = work;
+      shape.push_back(size);
+      for (const Scope* loop = scope_; loop->kind == ScopeKind::Loop; loop = loop->parent)
+        shape.push_back(loop->size);
+      return owns(*scope, "static" + std::to_string(counters.size()), shape);
+    };
     // Loops with one static schedule and one number of iterations are divided alike.
-    if (has(*scope->site.node, ClauseKind::StaticSchedule) && counters.size() == 1 &&
-        scope == scope_->parent) {
-      schedule = "static";
-      work.append({chunk, scope_->size});
-    }
-    mine &= owns(*scope, schedule, work);
+    const bool direct = scopesBetween(scope_, scope).size() == counters.size();
+    mine &= direct && has(directive, ClauseKind::StaticSchedule) ? evenly(chunk) : owns(*scope, {}, work);
+    if (direct && !chunk) scope->usualOwner = evenly(constant(0));
   }
   for (const PrivateCopy& linear : open_.linear)
     if (run_.find(linear.copy)->scope->contains(scope_))

@@ -19,7 +19,8 @@ void resolve(Clocks& clocks, Substitution& resolved) {
 void resolve(Scope& scope, Substitution& resolved) {
   resolve(scope.entry, resolved);
   resolve(scope.exit, resolved);
-  for (Term* term : {&scope.guard, &scope.size, &scope.deferred, &scope.index}) *term = resolved(*term);
+  for (Term* term : {&scope.guard, &scope.size, &scope.deferred, &scope.usualOwner, &scope.index})
+    *term = resolved(*term);
   for (Dependence& dependence : scope.dependences) dependence.address = resolved(dependence.address);
   for (Sink& sink : scope.sinks) sink.guard = resolved(sink.guard);
   scope.ids = resolved(scope.ids);
@@ -30,8 +31,8 @@ std::vector<Access> resolve(std::vector<Access>& accesses, Substitution& resolve
   std::vector<Access> result;
   result.reserve(accesses.size());
   for (Access& access : accesses) {
-    for (Term* term :
-         {&access.offset, &access.size, &access.guard, &access.given, &access.stored, &access.previous})
+    for (Term* term : {&access.offset, &access.size, &access.guard, &access.given, &access.inRows,
+                       &access.stored, &access.previous})
       *term = resolved(*term);
     resolve(access.clocks, resolved);
     access.offset = simplifiedUnder(access.offset, access.guard);
@@ -52,6 +53,7 @@ std::vector<Access> resolve(std::vector<Access>& accesses, Substitution& resolve
 void resolve(Region& region, Substitution& resolved) {
   region.context = resolved(region.context);
   region.accesses = resolve(region.accesses, resolved);
+  region.acquisitions = resolve(region.acquisitions, resolved);
   for (Rendezvous& point : region.rendezvous)
     for (Term* term : {&point.guard, &point.given}) *term = resolved(*term);
   llvm::erase_if(region.hazards, [&](Hazard& hazard) {
@@ -110,6 +112,7 @@ void Executor::inRegion(Site site, const ir::Routine& routine, llvm::function_re
   std::vector<Slot> lockedSlots;
   for (;; rollBack(start)) {
     regionSteps_ = 0;
+    inRows_.clear();
     Region& region = run_.regions.emplace_back(Region{.site = site,
                                                       .routine = &routine,
                                                       .outside = scope_,
@@ -132,6 +135,10 @@ void Executor::inRegion(Site site, const ir::Routine& routine, llvm::function_re
         if (!llvm::is_contained(lockedSlots, slot)) lockedSlots.push_back(slot);
       }
     }
+    for (const auto& [key, variable] : open_.variables)
+      if (llvm::any_of(llvm::drop_begin(memory_.journal(), start.journal),
+                       [&](const Slot& slot) { return slot.object == variable; }))
+        setByThreads_.insert(key);
     open_ = {};
     if (lockedSlots.size() == known) break;
   }

@@ -42,7 +42,7 @@ std::vector<Executor::PrivateCopy> Executor::privatize(const Node& directive,
     Contents& contents = memory_.edit(state_, made.copy);
     if (kind == ClauseKind::Reduction) contents.version = memory_.newVersion();
     if (kind == ClauseKind::Reduction && made.clause->type.kind != ir::TypeKind::Record)
-      write(made.copy, made.clause->type, constant(0));
+      write(made.copy, made.clause->type, memory_.unknown(made.clause->type, Role::Partial));
     else if ((kind == ClauseKind::Private || kind == ClauseKind::LastPrivate) && contents.cells.empty() &&
              made.clause->kids[3].kids.size() == 1)
       contents.blank = memory_.unknown(made.clause->type, Role::Uninitialized, made.clause->text);

@@ -165,6 +165,8 @@ void Executor::acquire(const Node& node, Term address) {
   if (!open_.region || state_.dead()) return;
   const Term offset = lockOffset(node, address);
   const Term count = memory_.read(state_, lockCounts_, offset, ir::longType);
+  if (Access taking = event(node, address, constant(1)); node.value != 2 && !taking.locks.empty())
+    open_.region->acquisitions.push_back(std::move(taking));
   if (node.value == 0)
     hazard(Hazard::Kind::LockTakenTwice, site(node), open_.locks[*offset.constant() / 8].site, ge(count, 1));
   memory_.write(state_, lockCounts_, offset, ir::longType, count + 1);

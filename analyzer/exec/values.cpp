@@ -17,6 +17,17 @@ Term fit(Term value, ir::Type type) {
   return type.kind == ir::TypeKind::Unsigned ? wrap(value, 8 * type.size, false) : value;
 }
 
+/// Sizes that are out of view are not negative. One less than a sum of them is how a division rounds up.
+bool isSumOfSizes(Term value) {
+  const auto isSize = [](Term atom) {
+    return atom.is(Role::Input) || (atom.is(Meaning::Load) && atom[1].constant());
+  };
+  return constantPart(value) >= -1 && !value.has(Instance | Pending) &&
+         llvm::all_of(monomials(value), [&](const Monomial& monomial) {
+           return monomial.coefficient > 0 && llvm::all_of(factors(monomial.part), isSize);
+         });
+}
+
 bool isReal(Term value, const char* name) {
   return value.is(Kind::Apply) &&
          llvm::StringRef(value->pool->functionInfo(value).name).split('.').first == name;
@@ -53,10 +64,7 @@ Term Executor::eval(const Node& node) {
   case Op::Function: return functionAddress(node);
   case Op::Binary: return binary(node);
   case Op::Convert: return convert(node);
-  case Op::Offset: {
-    const TermList parts = evalAll(kids);
-    return parts[0] + unwrap(parts[1], 64) * unwrap(parts[2], 64);
-  }
+  case Op::Offset: return offset(node);
   case Op::Query: return query(node);
   case Op::Let: {
     const Term bound = eval(kids[0]);
@@ -116,6 +124,20 @@ Term Executor::pure(const std::string& name, ir::Type type, llvm::ArrayRef<Term>
   return type.kind == ir::TypeKind::Bool ? nonZero(value) : value;
 }
 
+Term Executor::offset(const Node& node) {
+  const Term base = eval(node.kids[0]);
+  const Term index = unwrap(eval(node.kids[1]), 64);
+  const Term address = base + index * unwrap(eval(node.kids[2]), 64);
+  if (!open_.region) return address;
+  Term inside = inRows_.lookup(base);
+  // An array of one element at the end of a record stands for a longer one.
+  if (const Term length = node.kids.size() > 3 && !index.constant() ? eval(node.kids[3]) : Term();
+      length && length->range.high > 1)
+    inside = all(terms_, {inside ? inside : terms_.truth(true), ge(index, 0), lt(index, length)});
+  if (inside) inRows_[address] = inside;
+  return address;
+}
+
 Term Executor::binary(const Node& node) {
   const Term left = eval(node.kids[0]);
   const Term right = eval(node.kids[1]);
@@ -163,9 +185,17 @@ Term Executor::atLeastZero(Term difference) {
 
 Term Executor::divide(const Node& node, Term left, Term right) {
   if (right.isFalse()) return memory_.unknown(node.type);
-  if (right.has(Open)) state_.given &= implies(state_.path, ge(right, 1));
-  const bool unsignedOperands = node.type.kind == ir::TypeKind::Unsigned ||
-                                (assuming(ge(left, 0), state_.path).isTrue() && right->range.low >= 0);
+  if (right.has(Open)) {
+    Term positive = ge(right, 1);
+    for (const Term factor : right.is(Kind::Product) ? factors(right) : TermList()) positive &= ge(factor, 1);
+    state_.given &= implies(state_.path, positive);
+  }
+  const bool ofSizes =
+      left->range.low < 0 && isSumOfSizes(left) && (right.has(Open) || right->range.low >= 0);
+  if (ofSizes) state_.given &= implies(state_.path, ge(left, 0));
+  const bool unsignedOperands =
+      node.type.kind == ir::TypeKind::Unsigned || ofSizes ||
+      (assuming(ge(left, 0), state_.path).isTrue() && (right.has(Open) || right->range.low >= 0));
   if (node.as<Operator>() == Operator::Remainder)
     return unsignedOperands ? mod(left, right) : remainder(left, right);
   const Term result = unsignedOperands ? div(left, right) : quotient(left, right);

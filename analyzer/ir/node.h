@@ -46,7 +46,7 @@ enum class Op : std::uint8_t {
   Function, ///< The address of the function with the key `text`.
   Binary,   ///< [left, right] value is an Operator.
   Convert,  ///< [operand]
-  Offset,   ///< [pointer, index, scale]
+  Offset,   ///< [pointer, index, scale, the length of the array that is indexed?]
   Query,    ///< value is a Query.
   // Memory. An access carries the user's spelling of its location in `text`.
   Let,      ///< [bound] Binds slot `value`.
@@ -75,13 +75,12 @@ enum class Op : std::uint8_t {
   Clause,    ///< value is a ClauseKind.
   Iteration, ///< [body] The body of the `value` loops that a directive divides.
   /// [address, an Int of its type, body] The body's accesses to the address are one atomic step; with value
-  /// 1,
-  /// only for the threads of one block.
+  /// 1, only for the threads of one block.
   Atomic,
-  Acquire, ///< [lock] value is 1 for a lock that nests.
+  Acquire, ///< [lock] value is 1 for a lock that nests, and 2 for a try that does not wait.
   Release, ///< [lock]
   Barrier, ///< [width?] value is a BarrierKind.
-  Message, ///< [arguments..., effects on memory] A call of the MPI function `text`; see model/message.h.
+  Message, ///< [arguments..., effects on memory] A call of the MPI function `text`; see ir/mpi/message.h.
   /// [grid address, block address, shared bytes, Call]. SYCL's has its dimensions in `value`, and is
   /// [address of a Geometry, whether it has work-groups, size of a sub-group, Call]; each work-item evaluates
   /// the call's arguments after the first.
@@ -183,10 +182,10 @@ enum class ClauseKind : std::uint8_t {
   // the text "default" where the copy comes from OpenACC's defaults.
   Private,
   FirstPrivate, ///< extra: present if it is lastprivate too.
-  LastPrivate,
-  Counter,   ///< The variable of a divided loop. extra: present if it is lastprivate too.
-  Linear,    ///< extra: the step.
-  Reduction, ///< extra: an Int with the Operator, and the text "inscan" for a scan.
+  LastPrivate,  ///< extra: present if it is conditional.
+  Counter,      ///< The variable of a divided loop. extra: present if it is lastprivate too.
+  Linear,       ///< extra: the step.
+  Reduction,    ///< extra: an Int with the Operator, and the text "inscan" for a scan.
   // [address, bytes]; text is the variable's name. That of an accessor adds [whether it keeps old values].
   MapTo,
   MapFrom,
@@ -196,6 +195,7 @@ enum class ClauseKind : std::uint8_t {
   DependOut,
   DependExclusive,
   CopyPrivate,
+  CopyIn,
   // [value]
   If,
   Count, ///< num_threads, num_teams.

@@ -80,13 +80,14 @@ Node FunctionLowering::gap(const Stmt* where, std::string reason, ir::Type type,
 Node FunctionLowering::bytesOf(QualType type) {
   const ArrayType* array = type->isVariablyModifiedType() ? context.getAsArrayType(type) : nullptr;
   if (!array) return type->isDependentSizedArrayType() ? unknown(ir::longType) : integer(unit.sizeOf(type));
+  return binary(Operator::Multiply, lengthOf(array), bytesOf(array->getElementType()));
+}
+
+Node FunctionLowering::lengthOf(const ArrayType* array) {
+  if (const auto* fixed = dyn_cast<ConstantArrayType>(array)) return integer(fixed->getSExtSize());
   const auto* variable = dyn_cast<VariableArrayType>(array);
-  const auto* fixed = dyn_cast<ConstantArrayType>(array);
-  Node length = fixed                                 ? integer(fixed->getSExtSize())
-                : variable && variable->getSizeExpr() ? value(variable->getSizeExpr())
-                                                      : unknown(ir::longType);
-  return binary(Operator::Multiply, convert(std::move(length), ir::longType),
-                bytesOf(array->getElementType()));
+  return variable && variable->getSizeExpr() ? convert(value(variable->getSizeExpr()), ir::longType)
+                                             : unknown(ir::longType);
 }
 
 Node FunctionLowering::discard(const Expr* expression) {
@@ -235,7 +236,12 @@ Node FunctionLowering::address(const Expr* expression) {
     const QualType type = base->getType();
     if (type->isDependentType() && !type->isPointerType() && !type->isArrayType()) return scalar(base);
     Node pointer = type->isVectorType() ? address(base) : value(base);
-    return element(std::move(pointer), value(index), bytesOf(subscript->getType()));
+    Node place = element(std::move(pointer), value(index), bytesOf(subscript->getType()));
+    if (const Expr* row = base->IgnoreParenImpCasts();
+        !isa<DeclRefExpr>(row) &&
+        (row->getType()->isConstantArrayType() || row->getType()->isVariableArrayType()))
+      place.kids.push_back(lengthOf(row->getType()->getAsArrayTypeUnsafe()));
+    return place;
   }
   if (!expression->isGLValue() && !expression->getType()->isFunctionType()) return temporary(expression);
   if (const auto* conversion = dyn_cast<CastExpr>(expression))

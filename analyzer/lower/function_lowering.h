@@ -103,6 +103,7 @@ private:
   std::int64_t labelOf(const clang::LabelDecl* label);
 
   // expressions.cpp
+  Node lengthOf(const clang::ArrayType* array);
   Node scalar(const clang::Expr* expression);
   Node loadFrom(const clang::Expr* expression);
   Node variable(const clang::DeclRefExpr* name);

@@ -23,6 +23,9 @@ Int stride(Term term);
 /// The Q in `term = factor * Q + R`, where R has no monomial with the atom `factor`.
 Term cofactor(Term term, Term factor);
 
+/// The Q in `term = monomial * Q`; null if there is none, or if the divisor is no monomial.
+Term exactQuotient(Term term, Term monomial);
+
 Term operator+(Term a, Term b);
 Term operator-(Term a, Term b);
 Term operator*(Term a, Term b);

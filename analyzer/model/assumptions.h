@@ -25,12 +25,14 @@ enum class Convention : std::uint8_t {
   SameArguments,
   TripsAlike,
   ArrivalOrder,
+  DefaultSchedule,
+  RetriedReads,
 };
 
-inline constexpr std::array<std::string_view, 17> conventionNames = {
-    "distinct-pointers", "distinct-rows",    "leading-dimension", "ascending-offsets", "permutation",
-    "sizes-fit",         "callers-in-view",  "unused-axes",       "launch-fits",       "exact-grid",
-    "buffer-covers",     "indices-in-range", "same-value-stores", "rank-counts",       "same-arguments",
-    "trips-alike",       "arrival-order"};
+inline constexpr auto conventionNames = std::to_array<std::string_view>(
+    {"distinct-pointers", "distinct-rows", "leading-dimension", "ascending-offsets", "permutation",
+     "sizes-fit", "callers-in-view", "unused-axes", "launch-fits", "exact-grid", "buffer-covers",
+     "indices-in-range", "same-value-stores", "rank-counts", "same-arguments", "trips-alike", "arrival-order",
+     "default-schedule", "retried-reads"});
 
 } // namespace parcheck::model

@@ -98,6 +98,12 @@ Term div(Term a, Term positive) {
   if (positive->range.high <= 0) return a.of(0);
   const auto [whole, rest] = split(a, positive);
   if (const auto only = onlyQuotient(rest, positive)) return whole + *only;
+  // However an index is taken apart, each digit gets one form: a remainder of one quotient.
+  if (const Term base = rest.is(Kind::Mod) ? exactQuotient(rest[1], positive) : Term())
+    return whole + mod(div(rest[0], positive), base);
+  if (rest.is(Kind::Div) && !rest[1].constant() && !positive.constant() &&
+      monomials(rest[1] * positive).size() == 1)
+    return whole + div(rest[0], rest[1] * positive);
   Range range{std::min<Int>(rest->range.low, 0), std::max<Int>(rest->range.high, 0)};
   if (const auto value = positive.constant()) {
     if (const Int common = gcd(stride(rest), *value); common > 1)
@@ -114,6 +120,7 @@ Term mod(Term a, Term positive) {
   if (positive->range.high <= 0) return a.of(0);
   const Term rest = split(a, positive).rest;
   if (const auto only = onlyQuotient(rest, positive)) return rest - positive * *only;
+  if (rest.is(Kind::Mod) && exactQuotient(rest[1], positive)) return mod(rest[0], positive);
   const Int high =
       rest->range.low >= 0 ? std::min(rest->range.high, positive->range.high - 1) : positive->range.high - 1;
   return a->pool->intern(Kind::Mod, 0, {rest, positive}, {}, {0, high});

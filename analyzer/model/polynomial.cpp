@@ -103,8 +103,18 @@ Term cofactor(Term term, Term factor) {
   return sum(*term->pool, constant, parts);
 }
 
+Term exactQuotient(Term term, Term monomial) {
+  const Monomials divisor = monomials(monomial);
+  if (divisor.size() != 1 || constantPart(monomial) != 0) return {};
+  Term quotient = term;
+  for (const Term factor : factors(divisor.front().part)) quotient = cofactor(quotient, factor);
+  quotient = div(quotient, term.of(std::max(divisor.front().coefficient, Int{1})));
+  return quotient * monomial == term ? quotient : Term();
+}
+
 Term operator+(Term a, Term b) {
-  if (b.isFalse()) return a;
+  if (b.isFalse() || a.isFalse()) return b.isFalse() ? a : b;
+  if (a.constant() && b.constant()) return a.of(a->value + b->value);
   Monomials parts = monomials(a);
   parts.append(monomials(b));
   return sum(*a->pool, constantPart(a) + constantPart(b), parts);

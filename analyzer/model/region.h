@@ -75,7 +75,8 @@ struct Scope {
   Term guard;            ///< Under which it is entered.
   Term size;             ///< Of a team, a loop or a chunk. Of lanes, the most that run together, or null.
   Term deferred;         ///< Whether a task may run later.
-  Term index;            ///< The value of a loop's own variable.
+  Term usualOwner; ///< For a loop with no schedule: that a static one gives the instance this iteration.
+  Term index;      ///< The value of a loop's own variable.
   std::string indexName;
   unsigned loopsToDivide = 0; ///< Of the loops directly inside.
   bool divided = false;       ///< A loop whose trips go to different instances.
@@ -103,8 +104,9 @@ struct Object {
   bool array = false;
   bool synchronized = false;
   bool readAfterRegion = false; ///< The program uses a value that a region left in it.
-  bool bookkeeping = false;     ///< Holds the executor's own counts.
-  Site directive;               ///< The directive of which it is a private copy.
+  bool setForOne = false; ///< Of a thread's own variable: serial code has changed only the primary thread's.
+  bool bookkeeping = false; ///< Holds the executor's own counts.
+  Site directive;           ///< The directive of which it is a private copy.
   Site clause;
   const ir::Function* function = nullptr; ///< For a variable, with its slot.
   std::int64_t slot = 0;
@@ -125,7 +127,8 @@ struct Access {
   Term offset;
   Term size;
   Term guard;
-  Term given; ///< What asserts and the ranges of ids say at this point.
+  Term given;  ///< What asserts and the ranges of ids say at this point.
+  Term inRows; ///< That each subscript on the way is inside its own array; null if there are none.
   Clocks clocks;
   Term stored;   ///< Null for a read, and for bytes of unknown value.
   Term previous; ///< What the location held.
@@ -240,6 +243,7 @@ struct Region {
   std::uint32_t age = 0; ///< Older symbols have one value throughout.
   Term context;          ///< What holds where it starts.
   std::vector<Access> accesses;
+  std::vector<Access> acquisitions; ///< Of locks, by instances that hold another already.
   std::vector<Rendezvous> rendezvous;
   std::vector<Hazard> hazards;
   std::vector<Gap> gaps;

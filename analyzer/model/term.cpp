@@ -81,7 +81,12 @@ Term Terms::intern(Kind kind, Int value, llvm::ArrayRef<Term> args, llvm::ArrayR
   return Term(&term);
 }
 
-Term Terms::constant(Int value) { return intern(Kind::Sum, value, {}, {}, {value, value}); }
+Term Terms::constant(Int value) {
+  const auto make = [&] { return intern(Kind::Sum, value, {}, {}, {value, value}); };
+  if (value < -1 || value + 1 >= Int(small_.size())) return make();
+  Term& known = small_[static_cast<std::size_t>(value + 1)];
+  return known ? known : known = make();
+}
 
 Term Terms::symbol(std::string name, Role role, Range range, Sort sort, bool open) {
   static constexpr std::uint16_t traitsOfRole[] = {Input,

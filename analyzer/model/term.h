@@ -8,6 +8,7 @@
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringMap.h>
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <optional>
@@ -192,6 +193,7 @@ public:
 
 private:
   std::deque<TermData> terms_;
+  std::array<Term, 256> small_; ///< The constants from -1 on, which are asked for all the time.
   llvm::DenseMap<unsigned, const TermData*> buckets_;
   std::deque<SymbolInfo> symbols_;
   std::deque<FunctionInfo> functions_;

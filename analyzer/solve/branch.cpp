@@ -18,11 +18,14 @@ bool Branch::assume(Term condition, Reasons reasons) {
     return true;
   }
   if (!literals.try_emplace(condition, reasons).second) return true;
-  return assume(recombined(condition), reasons) &&
+  return (asDigits || assume(recombined(condition), reasons)) &&
          llvm::all_of(monomials(condition[0]), [&](const Monomial& monomial) {
-           if (monomial.part.is(Kind::Product)) atoms.insert(monomial.part);
-           return llvm::all_of(factors(monomial.part),
-                               [&](Term atom) { return !atoms.insert(atom) || assume(definition(atom), 0); });
+           if (monomial.part.is(Kind::Product) && atoms.insert(monomial.part) &&
+               !assume(definition(monomial.part, asDigits), 0))
+             return false;
+           return llvm::all_of(factors(monomial.part), [&](Term atom) {
+             return !atoms.insert(atom) || assume(definition(atom, asDigits), 0);
+           });
          });
 }
 

@@ -43,19 +43,23 @@ const llvm::SmallVector<Factoring, 2>& Products::of(Term polynomial) {
       found.push_back({unit, count});
   };
   TermList seen;
+  llvm::SmallVector<Factoring> simple;
   for (const Monomial& monomial : monomials(polynomial))
     for (const Term factor : monomial.part.is(Kind::Product) ? factors(monomial.part) : TermList()) {
       if (llvm::is_contained(seen, factor)) continue;
       seen.push_back(factor);
       const Term multiple = cofactor(polynomial, factor);
-      Term count = primitive(multiple);
-      add(factor * stride(multiple), count);
+      const Term own = primitive(multiple);
       // A unit may be a product too: the plane of a three-dimensional array.
+      Term count = own;
       for (const Term atom : factors(monomials(count).front().part))
         if (const Term rest = cofactor(count, atom); !rest.constant() && rest * atom == count)
           count = primitive(rest);
-      add(unitOf(polynomial, count), count);
+      const Term unit = unitOf(polynomial, count);
+      add(unit, count);
+      if (!unit || count == own) simple.push_back({factor * stride(multiple), own});
     }
+  for (const auto& [unit, count] : simple) add(unit, count);
   return entry->second;
 }
 

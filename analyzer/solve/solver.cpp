@@ -30,9 +30,9 @@ Int Valuation::operator()(Term term) const {
 
 namespace {
 
-constexpr long maxWorkPerQuery = 400'000;
-constexpr long workOfGuessing = 30'000; ///< For the first look at small sizes.
-constexpr unsigned maxGuesses = 8;      ///< Values tried for nonlinear atoms along one line of the search.
+constexpr long longAttempt = 200'000;
+constexpr long shortAttempt = 12'000;
+constexpr unsigned maxGuesses = 8; ///< Values tried for nonlinear atoms along one line of the search.
 constexpr std::size_t maxLookahead = 10;
 constexpr std::size_t maxTablePairs = 1 << 20;
 constexpr std::size_t maxTableEntries = 600;
@@ -242,28 +242,35 @@ private:
 
 } // namespace
 
-Solution Solver::search(llvm::ArrayRef<Term> conditions, llvm::ArrayRef<Term> minimized) {
+Solution Solver::search(llvm::ArrayRef<Term> conditions, llvm::ArrayRef<Term> minimized, bool thorough) {
   const Term whole = all(*conditions.front()->pool, conditions);
   if (whole.constant()) return {whole.isTrue() ? Answer::Yes : Answer::No};
   if (const auto known = solved_.find(whole); known != solved_.end() && minimized.empty())
     return known->second;
 
-  Branch branch;
-  const auto assume = [&](Term condition) { return branch.assume(condition, 0); };
-  if (!llvm::all_of(conditions, assume) || !llvm::all_of(congruences(whole), assume)) return {Answer::No};
-  const auto attempt = [&](long work, bool guessing) {
+  const TermList lemmas = congruences(whole);
+  const auto attempt = [&](long work, bool guessing, llvm::ArrayRef<Term> digits = {}) -> Solution {
+    Branch branch;
+    branch.asDigits = !digits.empty();
+    for (const auto given : {conditions, llvm::ArrayRef(lemmas), digits})
+      if (!llvm::all_of(given, [&](Term condition) { return branch.assume(condition, 0); }))
+        return {Answer::No};
     const long before = linear_.work();
     Search search(linear_, products_, minimized, std::min(work, budget_), guessing);
-    Solution found{search.explore(branch), search.found()};
+    Solution found{search.explore(std::move(branch)), search.found()};
     budget_ -= linear_.work() - before;
     return found;
   };
   // Most proofs are short. Where one is not, the likelier answer is a point with small sizes.
-  Solution solution = attempt(workOfGuessing, false);
-  if (solution.answer == Answer::Unknown)
-    if (Solution guessed = attempt(workOfGuessing, true); guessed.possible()) solution = std::move(guessed);
-  if (solution.answer == Answer::Unknown && minimized.empty()) solution = attempt(maxWorkPerQuery, false);
-  if (solution.answer != Answer::Unknown || (minimized.empty() && !exhausted())) solved_[whole] = solution;
+  Solution solution = attempt(shortAttempt, false);
+  const auto isOpen = [&] { return solution.answer == Answer::Unknown; };
+  if (const TermList digits = isOpen() && minimized.empty() ? digitLemmas(whole) : TermList();
+      !digits.empty())
+    if (attempt(longAttempt / 2, false, digits).impossible()) solution = {Answer::No};
+  if (isOpen())
+    if (Solution guessed = attempt(2 * shortAttempt, true); guessed.possible()) solution = std::move(guessed);
+  if (isOpen() && thorough) solution = attempt(longAttempt, false);
+  if (solution.answer != Answer::Unknown || (thorough && !exhausted())) solved_[whole] = solution;
   return solution;
 }
 
@@ -274,13 +281,13 @@ Valuation Solver::smallest(llvm::ArrayRef<Term> conditions, llvm::ArrayRef<Term>
   for (const Int least : {1, 0}) {
     TermList bounded(conditions.begin(), conditions.end());
     for (const Term term : wanted) bounded.push_back(ge(term, term.has(Input | Data) ? least : 0));
-    Solution solution = search(bounded, wanted);
+    Solution solution = search(bounded, wanted, false);
     if (!solution.possible()) continue;
     // Where isl was needed, the point may lie in a far corner.
     for (const Term term : wanted) {
       if (solution.values(term) <= largestPlainValue) continue;
       bounded.push_back(le(term, largestPlainValue));
-      if (Solution nearer = search(bounded, wanted); nearer.possible())
+      if (Solution nearer = search(bounded, wanted, false); nearer.possible())
         solution = std::move(nearer);
       else
         bounded.pop_back();

@@ -30,7 +30,10 @@ struct Solution {
 class Solver {
 public:
   /// Cases are split in the order of `conditions`, so the ones likeliest to contradict come first.
-  Solution solve(llvm::ArrayRef<model::Term> conditions) { return search(conditions, {}); }
+  /// Unless it is `thorough`, the search gives up early.
+  Solution solve(llvm::ArrayRef<model::Term> conditions, bool thorough = true) {
+    return search(conditions, {}, thorough);
+  }
   /// Values that a person can follow: `wanted` as small as can be, in order, and not negative if they can.
   Valuation smallest(llvm::ArrayRef<model::Term> conditions, llvm::ArrayRef<model::Term> wanted,
                      const Valuation& known);
@@ -40,7 +43,8 @@ public:
   bool exhausted() const { return budget_ <= 0; }
 
 private:
-  Solution search(llvm::ArrayRef<model::Term> conditions, llvm::ArrayRef<model::Term> minimized);
+  Solution search(llvm::ArrayRef<model::Term> conditions, llvm::ArrayRef<model::Term> minimized,
+                  bool thorough);
 
   LinearSolver linear_;
   Products products_;

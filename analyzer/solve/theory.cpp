@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 
 namespace parcheck::solve {
 
@@ -30,13 +31,25 @@ Term sameValue(Term a, Term b, llvm::DenseMap<std::pair<Term, Term>, Term>& know
 
 } // namespace
 
-Term definition(Term atom) {
+Term definition(Term atom, bool asDigits) {
   switch (atom->kind) {
   case Kind::Div: {
+    if (asDigits && !atom[1].constant())
+      return implies(ge(atom[1], 1) & ge(atom[0], 0), ge(atom, 0) & le(atom, atom[0]));
     const Term rest = atom[0] - atom * atom[1];
     return implies(ge(atom[1], 1), ge(rest, 0) & lt(rest, atom[1]));
   }
-  case Kind::Mod: return implies(ge(atom[1], 1), eq(atom, atom[0] - div(atom[0], atom[1]) * atom[1]));
+  case Kind::Mod:
+    return implies(ge(atom[1], 1), asDigits && !atom[1].constant()
+                                       ? lt(atom, atom[1])
+                                       : eq(atom, atom[0] - div(atom[0], atom[1]) * atom[1]));
+  case Kind::Product: {
+    // A product of sizes is a size. Nothing that simple is worth saying of an index.
+    TermList positive;
+    for (const Term factor : atom->args)
+      positive.push_back(factor.has(Input | Data) && !factor.has(Instance) ? ge(factor, 1) : atom.of(0));
+    return implies(all(*atom->pool, positive), ge(atom, atom[0]) & ge(atom, atom->args.back()));
+  }
   case Kind::Wrap: return eq(atom, expandWrap(atom));
   case Kind::Ite: {
     if (atom[1].constant() && atom[2].constant()) {
@@ -91,6 +104,36 @@ TermList congruences(llvm::ArrayRef<Term> terms) {
         else
           lemmas.push_back(implies(same, eq(a, b)));
       }
+  return lemmas;
+}
+
+TermList digitLemmas(Term condition) {
+  llvm::SmallSetVector<std::pair<Term, Term>, 8> divisions;
+  visit(condition, [&](Term term) {
+    if ((term.is(Kind::Div) || term.is(Kind::Mod)) && !term[1].constant())
+      divisions.insert({term[0], term[1]});
+    return term->sort != Sort::Real;
+  });
+  TermList lemmas;
+  for (const auto [index, division] : llvm::enumerate(divisions)) {
+    const auto [number, base] = division;
+    const Term positive = ge(base, 1);
+    for (const auto& [other, same] : divisions.getArrayRef().take_front(index))
+      if (same == base) {
+        const Term alike = eq(mod(number, base), mod(other, base)) & eq(div(number, base), div(other, base));
+        lemmas.append(
+            {implies(positive & alike, eq(number, other)), implies(positive & eq(number, other), alike)});
+      }
+    // The last digit is bounded by what bounds the whole number.
+    const bool nested = number.is(Kind::Div);
+    const Term whole = nested ? number[0] : number;
+    for (const Term limit : conjuncts(condition))
+      if (const Term count = limit.is(Kind::Ge)
+                                 ? exactQuotient(limit[0] + whole + 1, nested ? base * number[1] : base)
+                                 : Term())
+        lemmas.push_back(
+            implies(nested ? positive & ge(number[1], 1) : positive, lt(div(number, base), count)));
+  }
   return lemmas;
 }
 

@@ -5,8 +5,12 @@
 
 namespace parcheck::solve {
 
-/// Ties an atom to its arguments; true for an atom that has no such definition.
-model::Term definition(model::Term atom);
+/// Ties an atom to its arguments; true for an atom that has no such definition. With `asDigits`, a division
+/// by an unknown is only bounded, which keeps products out of the question.
+model::Term definition(model::Term atom, bool asDigits);
+
+/// That digits by unknown bases, taken together, give their number; nothing if the condition has none.
+model::TermList digitLemmas(model::Term condition);
 
 /// That equal arguments give equal results, and monotone functions do not fall, for every pair of
 /// applications in the terms.

@@ -21,9 +21,10 @@ Node acquire(const LibraryCall& call, const Expr* operand, const Node& lock, boo
 }
 
 Node tryLock(LibraryCall& call, const Expr* operand, const Node& lock) {
-  return call.done(select(unknown(ir::boolType),
-                          sequence(acquire(call, operand, lock, true), integer(1, call.type)),
-                          integer(0, call.type)));
+  return call.done(
+      select(unknown(ir::boolType),
+             sequence(call.accessTo(operand, make(Op::Acquire, {}, 2, lock)), integer(1, call.type)),
+             integer(0, call.type)));
 }
 
 std::optional<Node> runtimeRoutine(LibraryCall& call) {
@@ -204,6 +205,12 @@ std::optional<Node> destroy(FunctionLowering& function, const CXXRecordDecl* rec
 }
 
 std::optional<Node> concurrency(LibraryCall& call) {
+  if (call.name == "call_once" && call.inNamespace("std")) {
+    // One caller runs the function while the others wait, so that its accesses are ordered before all later
+    // ones.
+    return call.done(call.function.gap(call.site.expression, "what 'std::call_once' runs is not followed", {},
+                                       call.arguments));
+  }
   if (call.objectType.isNull())
     return call.name.starts_with("__sync_") ? syncBuiltin(call) : runtimeRoutine(call);
   if (auto lowered = atomicClass(call)) return lowered;

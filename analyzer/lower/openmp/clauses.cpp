@@ -112,6 +112,9 @@ private:
       ranges(ClauseKind::MapFrom, from->varlist());
     } else if (const auto* broadcast = dyn_cast<OMPCopyprivateClause>(written)) {
       ranges(ClauseKind::CopyPrivate, broadcast->varlist());
+    } else if (const auto* inherited = dyn_cast<OMPCopyinClause>(written)) {
+      for (const Expr* item : inherited->varlist())
+        add({Construct::Parallel}, sharing_.range(ClauseKind::CopyIn, item));
     } else if (const auto* depend = dyn_cast<OMPDependClause>(written)) {
       dependences(depend);
     }
@@ -207,7 +210,10 @@ private:
         copyOf(ClauseKind::Private, item, pattern, nullptr, owner_);
     } else if (const auto* last = dyn_cast<OMPLastprivateClause>(written)) {
       for (const auto [item, pattern] : llvm::zip(last->varlist(), last->private_copies()))
-        copyOf(ClauseKind::LastPrivate, item, pattern, nullptr, owner_);
+        if (Node* made = copyOf(ClauseKind::LastPrivate, item, pattern, nullptr, owner_);
+            made && made->as<ClauseKind>() == ClauseKind::LastPrivate &&
+            last->getKind() == OMPC_LASTPRIVATE_conditional)
+          made->kids.push_back(integer(0));
     } else if (const auto* linear = dyn_cast<OMPLinearClause>(written)) {
       for (const Expr* item : linear->varlist())
         if (Node* made = copyOf(ClauseKind::Linear, item, nullptr, nullptr, owner_)) {

@@ -1,0 +1,180 @@
+// Is a conflict in the model one in the code? The model allows more than the code does wherever it
+// approximates.
+#include "checks/race_report.h"
+#include "checks/witness.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace parcheck::checks {
+
+using namespace model;
+
+namespace {
+
+bool isProtected(const Access& access) { return access.atomic || !access.locks.empty(); }
+bool updates(const Access& access) {
+  return access.writes() && (access.mode == Mode::Update || access.combiner);
+}
+
+class Judge {
+public:
+  Judge(RegionCheck& check, Race& race)
+      : check_(check), race_(race), pair_(race.pair), a_(pair_.a), b_(pair_.b) {}
+
+  std::string doubt() {
+    if (std::string order = handMadeOrder(); !order.empty()) return order;
+    if (a_.vague || b_.vague) return "how much of " + both(pair_) + " the library touches is not known";
+
+    const auto accumulates = [&](const Access& access) {
+      return updates(access) && !access.offset.has(Instance | Synchronized);
+    };
+    const bool accumulation = accumulates(a_) || accumulates(b_);
+    // A value from a counter that other instances move too can be anything, unless it is a ticket.
+    const bool counted = a_.offset.has(Synchronized) && race_.meet.has(Synchronized) && stalledCounter();
+    const Term exact = counted ? check_.terms.truth(true) : exactWhen(check_, race_.meet, accumulation);
+    race_.question = race_.question.with(exact);
+    if (!race_.values.holds(exact)) {
+      const solve::Solution solution = check_.ask(race_.question);
+      if (!solution.possible()) return "the index of " + both(pair_) + " is not understood well enough";
+      race_.values = solution.values;
+    }
+    TermList ids = idsAround(a_.scope);
+    ids.append(pair_.second(idsAround(b_.scope)));
+    race_.values = check_.smallest(race_.question, ids, race_.values);
+    if (mayBeChained(check_, pair_, race_.values))
+      return "a chain of dependences may order the accesses to " + both(pair_);
+
+    if (singlesOut({a_.guard, pair_.second(b_.guard)}))
+      return "which threads reach " + both(pair_) + " is not understood well enough";
+    race_.severity = race_.sameValue || counted ? Severity::Warning
+                                                : severityOf(check_, race_.happen.conditions, race_.values);
+    const TermList deciding = decidingLeaves(race_.meet, race_.values);
+    const auto byData = [&](Term leaf) {
+      return check_.varies(leaf) && (isData(check_, leaf) || isApproximation(leaf));
+    };
+    if (llvm::any_of(deciding, byData) && !counted) return throughData(accumulation);
+    if (pair_.level->implied && !pair_.amongTasks && !check_.varies(a_.offset + b_.offset) &&
+        isOutOfView(check_, a_.object))
+      return "whether the threads of the caller's team share " + both(pair_) + " is not known";
+    return byInputs(deciding);
+  }
+
+private:
+  /// Why synchronisation that is not modelled may order the two; empty if there is none.
+  std::string handMadeOrder() const {
+    for (const Hazard& hazard : check_.region.hazards)
+      if (hazard.kind == Hazard::Kind::LockHandedOver &&
+          !check_.ask({{hazard.guard}, {hazard.given}}).impossible())
+        return words("a lock at line {0} passes between threads, which may order the accesses to {1}",
+                     hazard.site.location().line, both(pair_));
+    const auto waited = [](const Access& access) {
+      return access.afterWait || access.guard.has(Synchronized);
+    };
+    if (!isProtected(a_) && !isProtected(b_) && (waited(a_) || waited(b_)))
+      return "synchronisation made by hand may order the accesses to " + both(pair_);
+    return {};
+  }
+
+  /// Whether the counter that an index comes from may give one value twice, by its own steps.
+  bool stalledCounter() const {
+    return llvm::any_of(check_.region.accesses, [&](const Access& bump) {
+      if (!bump.atomic || !bump.writes() || !bump.offset.constant() || !bump.previous || !bump.stored ||
+          !mentions(a_.offset, bump.previous))
+        return false;
+      const Term step = unwrap(bump.stored, 32) - bump.previous;
+      return !step.has(Approximate | Data | Input) &&
+             symbolsSince(a_.offset - bump.previous * stride(a_.offset), check_.region.age).empty();
+    });
+  }
+
+  /// Whether a guard compares a thread's id with a value that is not understood, which may pick out one
+  /// thread.
+  bool singlesOut(llvm::ArrayRef<Term> guards) const {
+    bool found = false;
+    visit(guards, [&](Term term) {
+      if (term.is(Kind::Eq) || term.is(Kind::Ge)) {
+        const TermList parts = leaves(term);
+        found |= llvm::any_of(parts, [](Term leaf) { return leaf.is(Role::Instance); }) &&
+                 llvm::any_of(parts, [&](Term leaf) {
+                   return check_.varies(leaf) && isApproximation(leaf) && !leaf.is(Meaning::Owner);
+                 });
+      }
+      return term.is(Kind::And) || term.is(Kind::Or);
+    });
+    return found;
+  }
+
+  /// Whether an instance also stores to the array outright, as one does that owns a part of it.
+  bool isOwned(const Access& update) const {
+    const Scope* loop = dividedLoop(pair_);
+    return llvm::any_of(check_.region.accesses, [&](const Access& other) {
+      return other.object == update.object && other.writes() && !updates(other) &&
+             check_.varies(other.offset) && other.clocks.phase == update.clocks.phase &&
+             (loop ? loop : pair_.level)->contains(other.scope) &&
+             (other.offset.has(Data) || other.guard.has(Data));
+    });
+  }
+
+  /// Whether the data gives only the start of a run of elements, which a loop then walks.
+  bool walksSegment(const Access& access) const {
+    const Monomials parts = monomials(access.offset);
+    return llvm::any_of(parts, [&](const Monomial& start) {
+      return start.part.has(Data) && check_.varies(start.part) &&
+             llvm::any_of(parts, [&](const Monomial& step) {
+               return step.part.is(Role::Counter) && step.coefficient == start.coefficient &&
+                      !mentions(start.part, step.part);
+             });
+    });
+  }
+
+  std::string throughData(bool accumulation) {
+    race_.throughData = true;
+    race_.severity = Severity::Warning;
+    const auto indexedByData = [&](const Access& access) {
+      return llvm::any_of(leaves({access.offset, access.object}),
+                          [&](Term leaf) { return isData(check_, leaf) && leaf->sort == Sort::Integer; }) ||
+             access.offset.has(Approximate);
+    };
+    const auto scatters = [&](const Access& access) { return updates(access) && indexedByData(access); };
+    // A sweep in place that gathers through an index array, with nothing that would colour or level it.
+    const bool gathers = !b_.writes() && !indexedByData(a_) &&
+                         !llvm::any_of(leaves(a_.guard), [&](Term leaf) { return isData(check_, leaf); });
+    if (gathers || ((scatters(a_) || scatters(b_) || (accumulation && a_.offset == b_.offset)) &&
+                    !isOwned(a_) && !walksSegment(a_)))
+      return {};
+    return "whether " + both(pair_) + " meet depends on the data";
+  }
+
+  std::string byInputs(llvm::ArrayRef<Term> deciding) {
+    TermList inputs = check_.inputs(deciding);
+    llvm::erase_if(inputs, [&](Term input) { return isLaunchSize(check_, input); });
+    TermList vague = inputs;
+    llvm::erase_if(vague, [](Term input) { return !isApproximation(input); });
+    if (!holdsInGeneral(check_, race_.question, vague))
+      return "whether " + both(pair_) + " meet depends on '" + check_.nameOf(vague.front()) +
+             "', whose value is not understood";
+    if (inputs.empty()) return {};
+    if (vague.empty()) race_.proviso = provisoFor(check_, race_.question, race_.happen, inputs);
+    if (race_.proviso || !vague.empty() || !holdsInGeneral(check_, race_.question, inputs))
+      race_.severity = Severity::Warning;
+    race_.inputs = std::move(inputs);
+    return {};
+  }
+
+  RegionCheck& check_;
+  Race& race_;
+  const Pair& pair_;
+  const Access& a_;
+  const Access& b_;
+};
+
+} // namespace
+
+std::string both(const Pair& pair) {
+  const std::string& first = pair.a.site.text();
+  return first == pair.b.site.text() ? "'" + first + "'" : "'" + first + "' and '" + pair.b.site.text() + "'";
+}
+
+std::string judgeRace(RegionCheck& check, Race& race) { return Judge(check, race).doubt(); }
+
+} // namespace parcheck::checks
