@@ -2,6 +2,7 @@
 #include "checks/analyze.h"
 
 #include "checks/merge.h"
+#include "checks/mpi/programs.h"
 #include "checks/perf/advice.h"
 #include "exec/run.h"
 
@@ -199,6 +200,7 @@ Results analyze(std::span<const ir::Unit> units, const Options& options) {
   for (const ir::Routine* routine : routines)
     for (const ir::Node* region : regionsOf(*routine))
       if (!reached.contains(region)) merger.addUnreached(verdictFor(*routine, *region));
+  for (const Outcome& outcome : mpi::checkPrograms(program, options)) merger.add(outcome);
   return merger.results();
 }
 

@@ -1,6 +1,7 @@
 // Expressions, as values and as addresses.
 #include "lower/cuda/cuda.h"
 #include "lower/function_lowering.h"
+#include "lower/mpi/mpi.h"
 
 #include <clang/AST/DeclOpenMP.h>
 #include <clang/AST/DeclTemplate.h>
@@ -289,6 +290,7 @@ Node FunctionLowering::variable(const DeclRefExpr* name) {
   if (auto builtin = cuda::builtinObject(*this, name)) return std::move(*builtin);
   const auto* variable = dyn_cast<VarDecl>(declared);
   if (!variable) return convert(scalar(name), ir::pointerType);
+  if (auto handle = mpi::predefined(variable)) return std::move(*handle);
   // A lambda uses a constant of the enclosing function without capturing it.
   if (variable->hasLocalStorage() && !variable->hasAttr<CUDASharedAttr>())
     return variable->getType().isConstQualified() && variable->hasInit()

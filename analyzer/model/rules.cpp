@@ -49,6 +49,12 @@ std::span<const std::string_view> ruleNames() {
       "perf-warp-divergence",
       "perf-occupancy",
       "perf-accessor-mode",
+      "mpi-deadlock",
+      "mpi-collective-mismatch",
+      "mpi-message-mismatch",
+      "mpi-request-misuse",
+      "mpi-invalid-argument",
+      "mpi-lifecycle",
   };
   return names;
 }

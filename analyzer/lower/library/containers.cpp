@@ -66,6 +66,8 @@ public:
     Node storage =
         call_.function.at(call_.site.expression, allocate(onDevice ? ir::Space::Device : ir::Space::Heap,
                                                           onDevice ? bytes(count) : unknown(ir::sizeType)));
+    // An MPI call is checked against the size that the container has then, for which it needs an element's.
+    if (!onDevice && !packsBits()) storage.kids.front().kids.push_back(scale());
     if (!call_.name.empty()) storage.text = call_.function.unit.spellingOf(expression_);
     if (fill && element_->isIntegerType()) storage.kids.push_back(std::move(*fill));
     set(std::move(storage), count);

@@ -2,6 +2,7 @@
 
 #include "lower/cuda/cuda.h"
 #include "lower/library/library.h"
+#include "lower/mpi/mpi.h"
 #include "lower/openacc/openacc.h"
 #include "lower/sycl/sycl.h"
 
@@ -261,7 +262,7 @@ std::optional<Node> call(FunctionLowering& function, const CallSite& site) {
       !method->getParent()->isInStdNamespace())
     return std::nullopt;
   LibraryCall call(function, site);
-  for (const auto model : {sycl::libraryCall, cFunction, concurrency, openacc::libraryCall})
+  for (const auto model : {sycl::libraryCall, mpi::libraryCall, cFunction, concurrency, openacc::libraryCall})
     if (auto lowered = model(call)) return lowered;
   if (!declaredByLibrary) return std::nullopt;
   for (const auto model : {cuda::libraryCall, container, iterator, algorithm})

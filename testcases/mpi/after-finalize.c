@@ -1,0 +1,12 @@
+#include <mpi.h>
+#include <stdio.h>
+
+int main(int argc, char **argv) {
+  int rank, size;
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &size);
+  MPI_Finalize();
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank); // expect: error mpi-lifecycle: after MPI_Finalize
+  return 0;
+}
