@@ -28,6 +28,7 @@ StringRef familyOf(StringRef name) {
 /// Null for a family that nothing can run.
 Backend backendFor(StringRef family, Device device) {
   if (family == "omp") return runOpenMp;
+  if (family == "mpi") return runMpi;
   if (family == "cuda")
     return device == Device::Gpu || (device == Device::Auto && hasGpu()) ? runOnGpu : runEmulated;
   return nullptr;
@@ -58,7 +59,7 @@ public:
     for (model::Finding& finding : results.findings) {
       if (!wantsRun(finding) || isConfirmed(finding)) continue;
       if (backendFor(familyOf(finding.rule), options.device) == nullptr) {
-        finding.confirmation = {Outcome::NotRun, "", "the harness tests only the OpenMP and CUDA rules"};
+        finding.confirmation = {Outcome::NotRun, "", "the harness tests only the OpenMP, CUDA and MPI rules"};
       } else if (redirect(finding)) {
         llvm::Expected<Program> program = programWithDriver(outlines, finding);
         if (program)

@@ -29,7 +29,8 @@ constexpr std::array meanings{
     Meaning{"same-value", "cuda-data-race"},
     Meaning{"read-of-atomic", "cuda-data-race"},
     Meaning{"overrun", "cuda-missing-bounds-check cuda-out-of-bounds cuda-index-overflow", "out-of-bounds"},
-    Meaning{"crash", "cuda-missing-bounds-check cuda-out-of-bounds cuda-index-overflow cuda-host-pointer"},
+    Meaning{"crash", "cuda-missing-bounds-check cuda-out-of-bounds cuda-index-overflow cuda-host-pointer "
+                     "mpi-invalid-argument mpi-request-misuse"},
     Meaning{"overflow", "cuda-index-overflow"},
     Meaning{"host-access", "cuda-host-pointer", "", true},
     Meaning{"launch", "cuda-invalid-launch", "invalid-launch"},
@@ -40,6 +41,17 @@ constexpr std::array meanings{
     Meaning{"deadlock", "omp-barrier-divergence omp-lock-misuse", "lock-misuse", true},
     Meaning{"lock-error", "omp-lock-misuse", "lock-misuse", true},
     Meaning{"terminate", "omp-escaping-exception", "escaping-exception", true},
+    Meaning{
+        "stall",
+        "mpi-deadlock mpi-collective-mismatch mpi-message-mismatch mpi-request-misuse mpi-invalid-argument",
+        "deadlock"},
+    Meaning{"collective", "mpi-collective-mismatch", "collective-mismatch"},
+    Meaning{"mismatch", "mpi-message-mismatch mpi-invalid-argument", "message-mismatch"},
+    Meaning{"refusal", "mpi-invalid-argument mpi-message-mismatch mpi-collective-mismatch mpi-request-misuse",
+            "invalid-argument"},
+    Meaning{"extent", "mpi-invalid-argument mpi-collective-mismatch", "invalid-argument"},
+    Meaning{"request", "mpi-request-misuse mpi-invalid-argument mpi-message-mismatch", "request-misuse"},
+    Meaning{"lifecycle", "mpi-lifecycle", "lifecycle"},
     Meaning{"different-answer",
             "omp-private-misuse omp-reduction-misuse omp-missing-worksharing omp-target-mapping", "", true},
 };

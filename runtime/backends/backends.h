@@ -8,6 +8,7 @@ namespace parcheck::runtime {
 llvm::Error runOpenMp(Experiment& experiment);
 llvm::Error runEmulated(Experiment& experiment);
 llvm::Error runOnGpu(Experiment& experiment);
+llvm::Error runMpi(Experiment& experiment);
 
 /// Whether there are both a device and nvcc.
 bool hasGpu();
