@@ -9,6 +9,7 @@ foreach(link IN LISTS links)
 endforeach()
 
 install(FILES LICENSE DESTINATION share/doc/parcheck RENAME copyright)
+install(FILES CHANGELOG.md DESTINATION share/doc/parcheck)
 install(DIRECTORY docs/ DESTINATION share/doc/parcheck/docs)
 # The terms of what is linked in or copied, where the distribution states them.
 foreach(package libclang-22-dev libisl-dev libgmp-dev libzstd-dev zlib1g-dev)
