@@ -24,3 +24,10 @@ void both_halves(double *grid, int n) {
         for (int j = i; j < n; j++) grid[i * n + j] = 1;
     }
 }
+
+// A bound that divides by data has no profile.
+void by_data(double *grid, const int *parts, int n) {
+#pragma omp parallel for
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < (parts[i] + i) / n && j < n; j++) grid[i * n + j] = 0;
+}

@@ -34,3 +34,12 @@ void short_columns(double *sums, double grid[3][4096]) {
     for (int c = 0; c < 4096; c++)
         for (int r = 0; r < 3; r++) sums[c] += grid[r][c];
 }
+
+// The array's shape says that 'rows' is at most 64.
+void bounded_columns(int planes, int rows) {
+    static double field[64][64][64];
+#pragma omp parallel for
+    for (int p = 0; p < planes; p++)
+        for (int c = 0; c < 64; c++)
+            for (int r = 0; r < rows; r++) field[p][r][c] += r;
+}

@@ -11,6 +11,8 @@ using namespace model;
 
 namespace {
 
+constexpr Int mostThreads = 1024;
+
 /// Nothing for a launch whose size is out of view.
 void describeLaunch(const Run& run, const Region& region, std::vector<std::string>& details) {
   const Launch& launch = *region.launch;
@@ -41,7 +43,12 @@ void describeLaunch(const Run& run, const Region& region, std::vector<std::strin
 void adviseKernel(Advisor& advisor) {
   // It also tells the solver which block the kernel is written for.
   if (!checkLaunch(advisor.check)) return;
+  // With its rule off, a launch that cannot be made comes this far.
+  const Launch& launch = *advisor.region.launch;
+  for (const Term size : llvm::concat<const Term>(launch.grid, launch.block))
+    if (size.constant().value_or(1) < 1) return;
   Warps warps(advisor.check);
+  if (warps.threads() > mostThreads) return;
   if (!warps.blockIsKnown())
     advisor.describe("the block is out of view, and is taken to have " + warps.blockText() + " threads");
   if (advisor.wants("perf-uncoalesced-access")) adviseCoalescing(advisor, warps);

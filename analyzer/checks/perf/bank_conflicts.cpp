@@ -56,7 +56,8 @@ void adviseBankConflicts(Advisor& advisor, Warps& warps) {
         "'{0}' {1} shared memory with {2} bank conflict{3}", access->site.text(), verbFor(*access),
         degree == 1 ? "no" : (degree == 8 ? "an " : "a ") + toString(degree) + "-way", caveat(requests));
     advisor.describe(access->site, fact);
-    if (degree < remarkableDegree || worstOf(warps.requests(executions, true)).first < remarkableDegree)
+    if (degree < remarkableDegree || warps.isRare(executions) ||
+        worstOf(warps.requests(executions, true)).first < remarkableDegree)
       continue;
     const std::string name = bufferName(advisor.check, *access);
     const std::string change =

@@ -10,6 +10,8 @@ namespace {
 
 constexpr Int sectorBytes = 32;
 constexpr Int burstBytes = 128;
+constexpr Int vectorBytes = 16;
+constexpr Int tableBytes = 64 << 10;
 /// Rows that are not aligned cost up to this many times the sectors that they fill.
 constexpr double coalescedWaste = 1.6;
 /// Below these, the caches hide most of the cost.
@@ -47,19 +49,36 @@ std::string sectors(const Traffic& traffic) {
   return count + (count == "1" ? " sector" : " sectors");
 }
 
-std::string changeFor(const Launch& launch, const Access& access, llvm::ArrayRef<Executions> all) {
-  const auto suitsY = [&](const Access& any) {
-    return isWithin(stepOf(any.offset, launch.threadIndex[1]), *any.size.constant());
-  };
-  if (llvm::all_of(all, [&](const Executions& each) { return suitsY(*each.front()); }))
-    return "exchange the roles of x and y, so that threadIdx.x runs along the rows";
+bool suitsY(const Launch& launch, const Access& access) {
+  return isWithin(stepOf(access.offset, launch.threadIndex[1]), *access.size.constant());
+}
+
+/// A small table stays in the cache, and so do the fields of a short record of which all are used.
+bool isCached(const RegionCheck& check, const Access& access, llvm::ArrayRef<Executions> all) {
+  const Object* object = check.run.find(access.object);
+  if (object && object->array && object->space == ir::Space::Device && !access.writes() && object->extent &&
+      isWithin(object->extent, tableBytes))
+    return true;
+  const Term step = stepOf(access.offset, check.region.launch->threadIndex[0]);
+  if (!isWithin(step, vectorBytes) || step.isFalse()) return false;
+  llvm::DenseSet<Term> fields;
+  for (const Executions& each : all)
+    if (const Access& other = *each.front(); other.object == access.object &&
+                                             other.writes() == access.writes() &&
+                                             isWithin(other.offset - access.offset, vectorBytes - 1))
+      fields.insert(other.offset);
+  return isWithin(step, Int(fields.size()) * *access.size.constant());
+}
+
+std::string changeFor(const Launch& launch, const Access& access) {
   for (const Scope* loop : scopesBetween(access.scope, launch.blockScope))
     if (const Term step = loop->kind == ScopeKind::Loop ? stepOf(access.offset, loop->ids.front()) : Term();
         isWithin(step, *access.size.constant()) && !step.isFalse())
       return words("each thread walks elements of its own in the loop at line {0}; let the threads of a warp "
                    "share that loop, or transpose the array",
                    loop->site.node->span.line);
-  if (suitsY(access)) return "pass the data through a tile in shared memory, so that both sides go by rows";
+  if (suitsY(launch, access))
+    return "pass the data through a tile in shared memory, so that both sides go by rows";
   return "let neighbouring threads touch neighbouring elements: renumber the threads, or give each field or "
          "column an array of its own";
 }
@@ -68,6 +87,9 @@ std::string changeFor(const Launch& launch, const Access& access, llvm::ArrayRef
 
 void adviseCoalescing(Advisor& advisor, Warps& warps) {
   const auto all = warps.accesses([&](const Access& access) { return isGlobal(advisor.check, access); });
+  const Launch& launch = *advisor.region.launch;
+  const bool transposed =
+      llvm::all_of(all, [&](const Executions& each) { return suitsY(launch, *each.front()); });
   for (const Executions& executions : all) {
     const Access& access = *executions.front();
     const std::string subject = words("'{0}' {1}", access.site.text(), verbFor(access));
@@ -82,11 +104,15 @@ void adviseCoalescing(Advisor& advisor, Warps& warps) {
                            bursts == 0 ? "" : "; " + counted(bursts, "burst") + " of 128 bytes per block",
                            caveat(requests)));
     if (!traffic.isRemarkable() || !trafficOf(warps.requests(executions, true)).isRemarkable()) continue;
+    // The store after a long loop is worth a word only where one exchange mends it with the rest.
+    if ((warps.isRare(executions) && !transposed) || isCached(advisor.check, access, all)) continue;
     noteCalls(advisor.check,
               advisor.remark("perf-uncoalesced-access", access.site, bufferName(advisor.check, access),
                              words("{0} {1} of 32 bytes per warp request, where {2} would do{3}", subject,
                                    sectors(traffic), decimal(traffic.needed), caveat(requests)),
-                             changeFor(*advisor.region.launch, access, all)),
+                             transposed
+                                 ? "exchange the roles of x and y, so that threadIdx.x runs along the rows"
+                                 : changeFor(launch, access)),
               access.scope);
   }
 }

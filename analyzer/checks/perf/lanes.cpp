@@ -4,6 +4,8 @@ namespace parcheck::checks::perf {
 
 using namespace model;
 
+constexpr Int typicalQuotient = 64;
+
 const Values& Lanes::operator()(Term term) {
   if (const Values* found = known_.lookup(term)) return *found;
   const bool opaque = term.is(Kind::Symbol) ||
@@ -40,11 +42,14 @@ Values Lanes::composite(Term term) {
       uniform &= values.uniform();
       result.guessed |= values.guessed;
       result.loaded |= values.loaded;
-      return known ? values[lane] : 0;
+      return values.known() ? values[lane] : 0;
     });
     if (!known || !value) return {};
     result.lanes.push_back(*value);
   }
+  // One size over another, as in `width / heads`, is a size too, and not the 1 that equal guesses give.
+  if (term.is(Kind::Div) && !lengths_ && !check_.varies(term) && (*this)(term[1]).guessed)
+    result.lanes = {std::max(result[0], typicalQuotient)};
   return result;
 }
 

@@ -92,6 +92,12 @@ void adviseOccupancy(Advisor& advisor, Warps& warps) {
 
   const auto blocks = (launch.grid[0] * launch.grid[1] * launch.grid[2]).constant();
   if (blocks && *blocks <= fewMultiprocessors * resident) return;
+  // A launch that is compiled for several block sizes is being tuned already.
+  if (launch.site && llvm::any_of(advisor.check.run.regions, [&](const Region& other) {
+        return other.launch && other.launch->site && other.launch->site.samePlace(launch.site) &&
+               other.launch->block != launch.block;
+      }))
+    return;
   const Site site = launch.site ? launch.site : advisor.region.site;
   const std::string larger =
       words("blocks of {0} threads would reach {1}%", toString(best), toString(device.percent(best, shared)));

@@ -35,6 +35,24 @@ std::string jumpOf(const Access& access, const Scope& loop) {
                                  : "a whole row";
 }
 
+/// Whether the array's shape, or the size of the team, leaves the loop few trips.
+bool isShort(const Advisor& advisor, const Access& access, const Scope& inner) {
+  const Scope* team = teamOf(advisor.region, access);
+  if (team && inner.size && !inner.size.has(Input | Data) &&
+      (mentions(inner.size, team->ids.front()) ||
+       (!team->size.constant() && mentions(inner.size, team->size))))
+    return true;
+  const Term step = stepOf(access.offset, inner.ids.front());
+  if (!step || !step.constant() || *step.constant() <= 0) return false;
+  const Object* object = advisor.check.run.find(access.object);
+  TermList spans{object ? object->extent : Term()};
+  for (const Scope* outer : loopsBetween(inner.parent, advisor.region.outside))
+    spans.push_back(stepOf(access.offset, outer->ids.front()));
+  return llvm::any_of(spans, [&](Term span) {
+    return span && span.constant() > *step.constant() && span.constant() < manyTrips * *step.constant();
+  });
+}
+
 /// False if the exchange would gain nothing.
 bool checkExchange(Advisor& advisor, llvm::ArrayRef<const Access*> accesses, const Scope& inner,
                    const Scope& outer) {
@@ -46,7 +64,7 @@ bool checkExchange(Advisor& advisor, llvm::ArrayRef<const Access*> accesses, con
     return walkOf(*access, inner) == Walk::Jumps && walkOf(*access, outer) == Walk::InOrder;
   });
   if (mended == accesses.end() || jumping(outer) >= jumping(inner) ||
-      tripsOf(outer).value_or(fewTrips) < fewTrips)
+      tripsOf(outer).value_or(fewTrips) < fewTrips || isShort(advisor, **mended, inner))
     return false;
   const Access& access = **mended;
   advisor.remark(

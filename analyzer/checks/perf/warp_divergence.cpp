@@ -26,16 +26,22 @@ struct Split {
   bool costly = false;
 };
 
-/// Whether either side has more to do than the compiler would turn into a choice between two values.
-bool isCostly(const Region& region, const Decision& branch) {
-  bool costly = false;
-  for (const ir::Node& side : llvm::drop_begin(branch.site.node->kids))
-    ir::walk(side,
-             [&](const ir::Node& node) { costly |= node.op == ir::Op::Loop || node.op == ir::Op::Call; });
-  return costly || llvm::any_of(region.accesses, [&](const Access& access) {
-           return without(branch.condition, access.guard).isTrue() ||
-                  without(~branch.condition, access.guard).isTrue();
-         });
+/// Whether renumbering the threads would save work. A few accesses on one side are a leader's, unless the
+/// branch is in a loop that changes who takes it, as in a tree of sums.
+bool isCostly(const Region& region, const Decision& branch, bool shifts) {
+  bool loops = false;
+  int busySides = 0;
+  for (const auto& [side, condition] :
+       llvm::zip(llvm::drop_begin(branch.site.node->kids), std::array{branch.condition, ~branch.condition})) {
+    bool busy = llvm::any_of(region.accesses,
+                             [&](const Access& access) { return without(condition, access.guard).isTrue(); });
+    ir::walk(side, [&](const ir::Node& node) {
+      loops |= node.op == ir::Op::Loop;
+      busy |= node.op == ir::Op::Call;
+    });
+    busySides += busy ? 1 : 0;
+  }
+  return loops || busySides >= (shifts ? 1 : 2);
 }
 
 /// A branch that data decide counts as reached by no warp.
@@ -57,6 +63,9 @@ Split splitAt(Warps& warps, const Decision& branch, Int trip) {
 
 void addSplits(Advisor& advisor, Warps& warps, Decision branch, Substitution& resolved,
                std::vector<Split>& splits) {
+  const bool differs = llvm::any_of(advisor.region.branches, [&](const Decision& other) {
+    return other.site.node == branch.site.node && other.condition != branch.condition;
+  });
   branch.guard = resolved(branch.guard);
   branch.condition = resolved(branch.condition);
   const auto scopes = scopesBetween(branch.scope, advisor.region.launch->blockScope);
@@ -74,7 +83,8 @@ void addSplits(Advisor& advisor, Warps& warps, Decision branch, Substitution& re
                        ? loop->indexName + " = " + toString(index[0])
                        : "trip " + toString(loop->ids.front().constant().value_or(trip) + 1);
     }
-    split.costly = 2 * split.interleaved > split.reached && isCostly(advisor.region, branch);
+    split.costly = 2 * split.interleaved > split.reached &&
+                   isCostly(advisor.region, branch, changes || (unrolled && differs));
     if (!llvm::is_contained(llvm::map_range(splits, [](const Split& other) { return other.trip; }),
                             split.trip))
       splits.push_back(std::move(split));

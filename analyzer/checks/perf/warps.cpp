@@ -1,5 +1,8 @@
 #include "checks/perf/warps.h"
 
+#include "checks/launch.h"
+#include "checks/perf/loops.h"
+
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -15,6 +18,8 @@ constexpr int sampleCount = 32;
 constexpr int sampledTrips = 8; ///< After as many steps of one word, an address is aligned as before.
 constexpr std::size_t maxExecutions = 16;
 constexpr Int typicalGrid = 2;
+constexpr Int typicalTrips = 64;
+constexpr Int rareShare = 32;
 
 /// Adds nothing if no lane makes the access. False if data decide its addresses.
 bool addRequest(Warp& warp, const Access& access, Requests& requests) {
@@ -27,6 +32,14 @@ bool addRequest(Warp& warp, const Access& access, Requests& requests) {
   for (int lane = 0; lane < laneCount; ++lane)
     if ((active >> lane & 1) != 0) request.offsets.emplace_back(lane, offsets[lane]);
   return true;
+}
+
+/// How often a thread makes the access, roughly.
+Int frequencyOf(const Executions& executions, const Launch& launch) {
+  Int count = Int(executions.size());
+  for (const Scope* loop : loopsBetween(executions.front()->scope, launch.blockScope))
+    if (!loop->ids.front().constant()) count = saturatedProduct(count, tripsOf(*loop).value_or(typicalTrips));
+  return count;
 }
 
 } // namespace
@@ -45,6 +58,12 @@ Warps::Warps(RegionCheck& check) : check_(check), lengths_(lengthsIn(check)) {
     block_[axis] = size.constant().value_or(fits == candidates[axis].end() ? candidates[axis][0] : *fits);
     blockIsKnown_ &= size.constant().has_value();
   }
+  for (const Executions& each : accesses([&](const Access& access) { return isGlobal(check, access); }))
+    busiest_ = std::max(busiest_, frequencyOf(each, launch));
+}
+
+bool Warps::isRare(const Executions& executions) const {
+  return frequencyOf(executions, *check_.region.launch) <= busiest_ / rareShare;
 }
 
 std::string Warps::blockText() const {

@@ -46,6 +46,8 @@ public:
   std::vector<Request> ofBlock(const Access& access);
   /// The plain accesses that `wanted` accepts, in the order of the source.
   std::vector<Executions> accesses(llvm::function_ref<bool(const Access&)> wanted) const;
+  /// Whether the access runs so much less often than the kernel's busiest that its cost is lost.
+  bool isRare(const Executions& executions) const;
 
 private:
   Warp& warp(const std::array<Int, 3>& block, Int number, Int trip, bool doubtful);
@@ -55,6 +57,7 @@ private:
   std::array<Int, 3> grid_{};
   std::array<Int, 3> block_{};
   bool blockIsKnown_ = true;
+  Int busiest_ = 0;
   std::map<std::tuple<std::array<Int, 3>, Int, Int, bool>, Warp> warps_;
 };
 

@@ -4,6 +4,6 @@ void sweep(double *wave, int len, int stride, double damping) {
     {
 #pragma omp for schedule(static, 1)
         for (int i = 0; i < len - 2; i += stride)
-            wave[i + 2] = wave[i + 1] + damping * wave[i]; // expect: warning omp-stride-hazard
+            wave[i + 2] = wave[i + 1] + damping * wave[i]; // expect: warning omp-stride-hazard: stride >= 3
     }
 }
