@@ -1,5 +1,6 @@
 #include "cli/analysis.h"
 
+#include "checks/focus.h"
 #include "frontend/cache.h"
 #include "frontend/workers.h"
 #include "model/finding_fields.h"
@@ -23,6 +24,8 @@ frontend::Limits limitsFor(std::size_t units, unsigned jobs) {
   return limits;
 }
 
+} // namespace
+
 std::vector<std::string> keyOf(std::span<const ir::Unit> units, const checks::Options& options) {
   // Binding every option keeps a new one from being left out of the key. The number of jobs changes nothing.
   const auto& [rules, grid, block, gpuArch, multiprocessor, jobs] = options;
@@ -33,14 +36,12 @@ std::vector<std::string> keyOf(std::span<const ir::Unit> units, const checks::Op
   return key;
 }
 
-} // namespace
-
 llvm::Expected<model::Results> analyzeApart(std::span<const ir::Unit> units, const checks::Options& options,
-                                            bool useCache) {
+                                            bool useCache, const model::Focus& focus) {
   model::Results results;
   std::optional<frontend::Cache> cache;
   std::vector<std::string> key;
-  if (useCache) {
+  if (useCache && focus.empty()) {
     key = keyOf(units, options);
     if (const auto entry = cache.emplace().read(key); entry && ir::restore(entry->payload, results))
       return results;
@@ -48,7 +49,7 @@ llvm::Expected<model::Results> analyzeApart(std::span<const ir::Unit> units, con
   std::optional<llvm::Expected<std::string>> bytes;
   frontend::runInWorkers(
       1, 1, limitsFor(units.size(), options.jobs),
-      [&](std::size_t) { return ir::archive(checks::analyze(units, options)); },
+      [&](std::size_t) { return ir::archive(checks::analyze(units, options, focus)); },
       [&](std::size_t, llvm::Expected<std::string> output) { bytes.emplace(std::move(output)); });
   if (!*bytes) return bytes->takeError();
   if (!ir::restore(**bytes, results)) return llvm::createStringError(damaged);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/analyze.h"
+#include "model/focus.h"
 
 #include <llvm/Support/Error.h>
 
@@ -9,7 +10,10 @@ namespace parcheck::cli {
 
 /// Fails where the analysis crashes or passes a limit. It forks, so call it while no other thread runs.
 llvm::Expected<model::Results> analyzeApart(std::span<const ir::Unit> units, const checks::Options& options,
-                                            bool useCache);
+                                            bool useCache, const model::Focus& focus = {});
+
+/// What the results of an analysis depend on, as a key for the cache.
+std::vector<std::string> keyOf(std::span<const ir::Unit> units, const checks::Options& options);
 
 struct Separately {
   model::Results results;            ///< Of the units whose analysis ended.

@@ -1,6 +1,8 @@
 #include "cli/fixes.h"
 
 #include "cli/analysis.h"
+#include "frontend/cache.h"
+#include "model/finding_fields.h"
 #include "rewrite/diff.h"
 #include "rewrite/fixer.h"
 #include "rewrite/replace_file.h"
@@ -8,14 +10,31 @@
 namespace parcheck::cli {
 namespace {
 
-/// Runs every fault's rule: a fix must not bring in a fault that the user's own choice of rules would miss.
-auto recheckOf(const Project& project) {
-  return [&project](const report::Texts& texts) -> std::optional<model::Results> {
-    const auto units = project.unitsWith(texts);
-    if (!units) return std::nullopt;
-    const checks::Options options = project.analysisFor({.checks = report::RuleGlobs::defaults()});
-    return llvm::expectedToOptional(analyzeApart(*units, options, project.usesCache()));
+/// Every fault's rule: a fix must not bring in a fault that the user's own choice of rules would miss.
+checks::Options optionsForFixes(const Project& project) {
+  return project.analysisFor({.checks = report::RuleGlobs::defaults()});
+}
+
+auto recheckOf(Project& project) {
+  return [&project](const report::Texts& texts, const model::Focus& focus) -> std::optional<model::Results> {
+    auto patched = project.unitsWith(texts);
+    if (!patched) return std::nullopt;
+    project.swapIn(*patched);
+    auto results = analyzeApart(project.units, optionsForFixes(project), project.usesCache(), focus);
+    project.swapIn(*patched);
+    return llvm::expectedToOptional(std::move(results));
   };
+}
+
+/// Whether a patch compiles depends on more of the text than the units keep.
+std::vector<std::string> keyOfFixes(const Project& project, std::span<const model::Finding> findings,
+                                    report::Sources& sources) {
+  std::vector<std::string> key = keyOf(project.units, optionsForFixes(project));
+  key.insert(key.end(), {"fixes", ir::archive(findings), frontend::print(project.commands)});
+  std::set<std::string> files;
+  for (const ir::Unit& unit : project.units) files.insert(unit.files.begin(), unit.files.end());
+  for (const std::string& file : files) key.push_back(frontend::digest(sources.text(file).bytes()));
+  return key;
 }
 
 rewrite::Mended mendAll(Project& project, report::Sources& sources) {
@@ -31,9 +50,18 @@ rewrite::Mended mendAll(Project& project, report::Sources& sources) {
 
 } // namespace
 
-void attachFixes(const Project& project, std::span<model::Finding> findings, report::Sources& sources) {
-  if (llvm::any_of(findings, [](const model::Finding& finding) { return !finding.remedies.empty(); }))
-    rewrite::attachFixes(findings, recheckOf(project), sources);
+void attachFixes(Project& project, std::span<model::Finding> findings, report::Sources& sources) {
+  if (llvm::all_of(findings, [](const model::Finding& finding) { return finding.remedies.empty(); })) return;
+  if (!project.usesCache()) return rewrite::attachFixes(findings, recheckOf(project), sources);
+  const frontend::Cache cache;
+  const std::vector<std::string> key = keyOfFixes(project, findings, sources);
+  std::vector<model::Finding> known;
+  if (const auto entry = cache.read(key); entry && ir::restore(entry->payload, known)) {
+    llvm::copy(known, findings.begin());
+    return;
+  }
+  rewrite::attachFixes(findings, recheckOf(project), sources);
+  cache.write(key, ir::archive(findings), "");
 }
 
 void printFixes(Project& project, report::Sources& sources) {
@@ -59,7 +87,7 @@ Applied applyFixes(Project& project, report::Sources& sources) {
       ++applied.fixes;
     }
   }
-  if (auto units = project.unitsWith(written)) project.units = std::move(*units);
+  if (auto patched = project.unitsWith(written)) project.swapIn(*patched);
   return applied;
 }
 

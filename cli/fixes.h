@@ -5,7 +5,7 @@
 
 namespace parcheck::cli {
 
-void attachFixes(const Project& project, std::span<model::Finding> findings, report::Sources& sources);
+void attachFixes(Project& project, std::span<model::Finding> findings, report::Sources& sources);
 
 /// Prints one patch with every fix.
 void printFixes(Project& project, report::Sources& sources);

@@ -114,22 +114,25 @@ void Project::loadNeighbours() {
   }
 }
 
-std::optional<std::vector<ir::Unit>> Project::unitsWith(const report::Texts& replacements) const {
-  std::vector<ir::Unit> patched = units;
+std::optional<Project::Patched> Project::unitsWith(const report::Texts& replacements) const {
+  Patched patched;
   std::vector<frontend::Command> stale;
-  std::vector<ir::Unit*> places;
-  for (auto [command, unit] : llvm::zip(commands, patched))
+  for (const auto& [index, unit] : llvm::enumerate(units))
     if (llvm::any_of(unit.files, [&](const std::string& file) { return replacements.contains(file); })) {
-      stale.push_back(command);
-      places.push_back(&unit);
+      stale.push_back(commands[index]);
+      patched.try_emplace(index);
     }
   frontend::LoadOptions options = loading_;
   options.replacements = replacements;
-  for (auto [place, loaded] : llvm::zip(places, frontend::load(stale, options))) {
+  for (auto [place, loaded] : llvm::zip(patched, frontend::load(stale, options))) {
     if (!loaded.unit) return std::nullopt;
-    *place = std::move(*loaded.unit);
+    place.second = std::move(*loaded.unit);
   }
   return patched;
+}
+
+void Project::swapIn(Patched& patched) {
+  for (auto& [index, unit] : patched) std::swap(units[index], unit);
 }
 
 checks::Options Project::analysisFor(const report::Settings& own) const {

@@ -19,8 +19,12 @@ public:
   /// Afterwards `commands` are those of the chosen files that could be loaded, followed by those of the
   /// neighbours that they need, and `files` tells of all that were chosen.
   void load(const Progress& progress);
+  /// Units by their places in `units`.
+  using Patched = std::map<std::size_t, ir::Unit>;
   /// Parses again the files that include a replaced one. Gives nothing if one fails.
-  [[nodiscard]] std::optional<std::vector<ir::Unit>> unitsWith(const report::Texts& replacements) const;
+  [[nodiscard]] std::optional<Patched> unitsWith(const report::Texts& replacements) const;
+  /// Exchanges them with the project's own; a second call undoes it.
+  void swapIn(Patched& patched);
 
   /// Each file's findings and verdicts are those under the rules of its own settings.
   llvm::Expected<model::Results> analyze();

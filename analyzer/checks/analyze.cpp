@@ -1,6 +1,7 @@
 // Chooses the functions to execute, and runs every check on the regions that they reach.
 #include "checks/analyze.h"
 
+#include "checks/focus.h"
 #include "checks/merge.h"
 #include "checks/mpi/programs.h"
 #include "checks/perf/advice.h"
@@ -151,14 +152,22 @@ std::vector<const ir::Node*> regionsOf(const ir::Routine& routine) {
 } // namespace
 
 Results analyze(std::span<const ir::Unit> units, const Options& options) {
+  return analyze(units, options, {});
+}
+
+Results analyze(std::span<const ir::Unit> units, const Options& options, const Focus& focus) {
   const ir::Program program(units);
-  const Routines routines = candidates(program);
+  const Affected affected(program, focus);
+  Routines routines = candidates(program);
+  llvm::erase_if(routines, [&](const ir::Routine* routine) { return !affected.has(routine); });
   Merger merger;
   llvm::DenseSet<const ir::Routine*> executed;
   llvm::DenseSet<const ir::Node*> reached; // Perhaps as part of another region, which then has the verdict.
   llvm::SetVector<const ir::Routine*> generalized;
   bool onlyNew = false;
-  const auto wanted = [&](const Region& region) { return !onlyNew || !merger.has(region.site.location()); };
+  const auto wanted = [&](const Region& region) {
+    return affected.has(region) && (!onlyNew || !merger.has(region.site.location()));
+  };
   for (Routines roots = entryPoints(routines); true;) {
     executed.insert_range(roots);
     llvm::SetVector<const ir::Routine*> next;
@@ -175,7 +184,8 @@ Results analyze(std::span<const ir::Unit> units, const Options& options) {
           generalized.insert(outcome.routine);
       }
     }
-    next.remove_if([&](const ir::Routine* routine) { return executed.contains(routine); });
+    next.remove_if(
+        [&](const ir::Routine* routine) { return executed.contains(routine) || !affected.has(routine); });
     // What is left is behind a branch that the callers in view never take, or in a cycle of calls.
     onlyNew = next.empty();
     for (const ir::Routine* routine : onlyNew ? routines : Routines())
@@ -200,7 +210,8 @@ Results analyze(std::span<const ir::Unit> units, const Options& options) {
   for (const ir::Routine* routine : routines)
     for (const ir::Node* region : regionsOf(*routine))
       if (!reached.contains(region)) merger.addUnreached(verdictFor(*routine, *region));
-  for (const Outcome& outcome : mpi::checkPrograms(program, options)) merger.add(outcome);
+  if (affected.hasMessages())
+    for (const Outcome& outcome : mpi::checkPrograms(program, options)) merger.add(outcome);
   return merger.results();
 }
 

@@ -2,6 +2,7 @@
 
 #include "rewrite/diff.h"
 #include "rewrite/patches.h"
+#include "rewrite/statements.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -57,13 +58,38 @@ bool hidesTheCause(const model::Results& results, const model::Finding& finding,
          });
 }
 
+llvm::StringRef sourceOf(const Texts& texts, const std::string& file, report::Sources& sources) {
+  const auto changed = texts.find(file);
+  return changed != texts.end() ? changed->second : sources.text(file).bytes();
+}
+
+/// The function that holds the finding's region, and those that its remedies would edit.
+model::Focus focusOf(const model::Finding& finding, const Texts& texts, report::Sources& sources) {
+  model::Focus focus{{finding.region.file, finding.function}};
+  for (const model::Remedy& remedy : finding.remedies) {
+    const std::string source = sourceOf(texts, remedy.at.file, sources).str();
+    const Tokens tokens(source);
+    if (const Path path = statementsAround(tokens, tokens.covering(remedy.at.offset, 0).first); !path.empty())
+      focus.emplace(remedy.at.file, tokens[parametersOf(tokens, path.front().span.first) - 1].text);
+  }
+  return focus;
+}
+
+/// Looks for the fixes of the findings that have one focus.
 class Search {
 public:
-  Search(Recheck recheck, report::Sources& sources) : recheck_(recheck), sources_(sources) {}
+  Search(Recheck recheck, const model::Focus& focus, report::Sources& sources)
+      : recheck_(recheck), focus_(focus), sources_(sources) {}
+
+  [[nodiscard]] Version versionOf(const Texts& texts) const {
+    return {texts, recheck_(texts, focus_).value_or(model::Results{})};
+  }
 
   /// One mistake may need several edits, of which the finding shows one at a time. The fewest are tried
   /// first.
   std::optional<Version> mend(const Version& start, const model::Finding& target) {
+    const auto isTarget = [&](const model::Finding& each) { return keyOf(each) == keyOf(target); };
+    if (llvm::none_of(start.results.findings, isTarget)) return std::nullopt;
     std::deque<std::pair<Version, model::Finding>> waiting{{{start.texts, start.results}, target}};
     std::set<std::string> seen{evidence(start, target)};
     for (unsigned tries = 0; !waiting.empty(); waiting.pop_front()) {
@@ -93,7 +119,7 @@ public:
 private:
   /// Fills in the results of `next`. False if it does not compile, or is understood less well than `start`.
   bool check(const Version& start, Version& next) {
-    std::optional<model::Results> results = recheck_(next.texts);
+    std::optional<model::Results> results = recheck_(next.texts, focus_);
     if (!results) return false;
     next.results = std::move(*results);
     return next.results.regions.size() >= start.results.regions.size() &&
@@ -120,8 +146,7 @@ private:
   }
 
   llvm::StringRef source(const Version& version, const std::string& file) {
-    const auto changed = version.texts.find(file);
-    return changed != version.texts.end() ? changed->second : sources_.text(file).bytes();
+    return sourceOf(version.texts, file, sources_);
   }
 
   std::vector<Version> patched(const Version& version, const model::Finding& finding) {
@@ -139,32 +164,20 @@ private:
   }
 
   Recheck recheck_;
+  const model::Focus& focus_;
   report::Sources& sources_;
 };
 
-} // namespace
-
-void attachFixes(std::span<model::Finding> findings, Recheck recheck, report::Sources& sources) {
-  Search search(recheck, sources);
-  const Version original{.results = recheck({}).value_or(model::Results{})};
-  for (model::Finding& finding : findings) {
-    const std::optional<Version> mended = search.mend(original, finding);
-    if (!mended) continue;
-    model::Fix& fix = finding.fixes.emplace_back(model::Fix{llvm::join(mended->steps, ", and ")});
-    for (const auto& [file, text] : mended->texts)
-      llvm::append_range(fix.edits, editsBetween(file, sources.text(file).bytes(), text));
-  }
-}
-
-Mended mendAll(Recheck recheck, Select select, report::Sources& sources) {
-  Search search(recheck, sources);
-  Version current{.results = recheck({}).value_or(model::Results{})};
-  Mended mended;
+/// Makes the fixes that can be made in one focus, and adds them to `mended`.
+void mendFocus(Recheck recheck, Select select, const model::Focus& focus, report::Sources& sources,
+               Mended& mended) {
+  Search search(recheck, focus, sources);
+  Version current = search.versionOf(mended.texts);
   std::set<std::pair<std::string, std::size_t>> failed;
-  // Every fix lessens the findings, so this ends.
   const auto mendOne = [&] {
     std::map<std::string, std::size_t> alike;
     for (const model::Finding& finding : select(current.results, current.texts)) {
+      if (focusOf(finding, current.texts, sources) != focus) continue;
       const std::string evidence = search.evidence(current, finding);
       const std::pair name(evidence, alike[evidence]++);
       if (failed.contains(name)) continue;
@@ -177,10 +190,40 @@ Mended mendAll(Recheck recheck, Select select, report::Sources& sources) {
     }
     return false;
   };
+  // Every fix lessens the findings, so this ends.
+  while (mendOne()) mended.texts = current.texts;
+}
+
+} // namespace
+
+void attachFixes(std::span<model::Finding> findings, Recheck recheck, report::Sources& sources) {
+  std::map<model::Focus, std::vector<model::Finding*>> groups;
+  for (model::Finding& finding : findings)
+    if (!finding.remedies.empty()) groups[focusOf(finding, {}, sources)].push_back(&finding);
+  for (const auto& [focus, group] : groups) {
+    Search search(recheck, focus, sources);
+    const Version original = search.versionOf({});
+    for (model::Finding* finding : group) {
+      const std::optional<Version> mended = search.mend(original, *finding);
+      if (!mended) continue;
+      model::Fix& fix = finding->fixes.emplace_back(model::Fix{llvm::join(mended->steps, ", and ")});
+      for (const auto& [file, text] : mended->texts)
+        llvm::append_range(fix.edits, editsBetween(file, sources.text(file).bytes(), text));
+    }
+  }
+}
+
+Mended mendAll(Recheck recheck, Select select, report::Sources& sources) {
+  Mended mended;
   // One fix can make another possible, and a second run must find nothing to do.
-  for (bool progress = true; progress; failed.clear())
-    for (progress = false; mendOne();) progress = true;
-  mended.texts = std::move(current.texts);
+  for (std::optional<std::size_t> before; before != mended.fixes.size();) {
+    before = mended.fixes.size();
+    const model::Results whole = recheck(mended.texts, {}).value_or(model::Results{});
+    std::set<model::Focus> foci;
+    for (const model::Finding& finding : select(whole, mended.texts))
+      if (!finding.remedies.empty()) foci.insert(focusOf(finding, mended.texts, sources));
+    for (const model::Focus& focus : foci) mendFocus(recheck, select, focus, sources, mended);
+  }
   return mended;
 }
 

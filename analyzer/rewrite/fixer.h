@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/finding.h"
+#include "model/focus.h"
 #include "report/sources.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
@@ -14,8 +15,9 @@ namespace parcheck::rewrite {
 
 using report::Texts;
 
-/// Checks the program with `Texts` in place of those files. Gives nothing if one of them no longer compiles.
-using Recheck = llvm::function_ref<std::optional<model::Results>(const Texts&)>;
+/// Checks what the focus can affect, with `Texts` in place of those files. Gives nothing if one of them no
+/// longer compiles.
+using Recheck = llvm::function_ref<std::optional<model::Results>(const Texts&, const model::Focus&)>;
 
 /// Gives each finding the fix that mends it, if there is one. Each fix applies to the files as they are.
 void attachFixes(std::span<model::Finding> findings, Recheck recheck, report::Sources& sources);

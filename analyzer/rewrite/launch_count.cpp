@@ -77,13 +77,6 @@ private:
   Span code_;
 };
 
-/// The parenthesis that opens the parameters of the function whose body starts at `body`.
-unsigned parametersOf(const Tokens& tokens, unsigned body) {
-  unsigned open = body;
-  while (open > 0 && (!tokens.is(open, {"("}) || tokens[open].close + 1 != body)) --open;
-  return open;
-}
-
 } // namespace
 
 std::optional<std::string> countInKernel(const Tokens& tokens, unsigned launch, unsigned body,

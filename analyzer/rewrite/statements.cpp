@@ -91,6 +91,14 @@ Path statementsAround(const Tokens& tokens, unsigned index) {
   return walker.path;
 }
 
+unsigned parametersOf(const Tokens& tokens, unsigned body) {
+  unsigned close = body;
+  while (close > 0 && !tokens.is(close, {")", ";"})) --close;
+  unsigned open = close;
+  while (open > 0 && (!tokens.is(open, {"("}) || tokens[open].close != close)) --open;
+  return open;
+}
+
 bool definesFunction(const Tokens& tokens, unsigned name) {
   if (!tokens.is(name + 1, {"("})) return false;
   unsigned after = tokens[name + 1].close + 1;

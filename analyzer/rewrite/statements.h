@@ -21,6 +21,9 @@ using Path = std::vector<Statement>;
 
 Path statementsAround(const Tokens& tokens, unsigned index);
 
+/// The parenthesis that opens the parameters of the function whose body starts at `body`; 0 where none does.
+unsigned parametersOf(const Tokens& tokens, unsigned body);
+
 /// Whether the word at `name` starts the declarator of a function that has a body.
 bool definesFunction(const Tokens& tokens, unsigned name);
 

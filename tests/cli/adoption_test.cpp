@@ -133,6 +133,18 @@ TEST_F(Adoption, AContainerThatGrowsIsNotMadePrivate) {
   EXPECT_EQ(scratch.read("a.cpp"), text);
 }
 
+TEST_F(Adoption, AFixInAHelperIsCheckedForEveryCaller) {
+  scratch.write("a.c", "void add(int *h, int k) { h[k]++; }\n");
+  for (const std::string name : {"b", "c"})
+    scratch.write(name + ".c", "void add(int *, int);\nvoid " + name +
+                                   "(int *h, int *k) {\n#pragma omp parallel for\n"
+                                   "for (int i = 0; i < 9; i++) add(h, k[i]); }\n");
+  const std::string report = expect(1, {".", "--format=json"}).out;
+  EXPECT_THAT(report, HasSubstr("put '#pragma omp atomic' before the update"));
+  EXPECT_EQ(expect(1, {".", "--format=json"}).out, report);
+  EXPECT_THAT(expect(0, {".", "--fix"}).out, HasSubstr("1 fixed. 2 regions"));
+}
+
 TEST_F(Adoption, AHeaderIsReportedAndFixedOnce) {
   scratch.write("sum.h", std::string("static inline ") + racySum);
   for (const std::string name : {"a", "b"})

@@ -22,7 +22,7 @@ std::string mended(llvm::function_ref<std::optional<model::Results>(llvm::String
   const auto clauses = [](const Texts& texts) {
     return texts.empty() ? "" : texts.at("a.c").substr(directive.size());
   };
-  return clauses(mendAll([&](const Texts& texts) { return answer(clauses(texts)); },
+  return clauses(mendAll([&](const Texts& texts, const model::Focus&) { return answer(clauses(texts)); },
                          [](const model::Results& results, const Texts&) { return results.findings; },
                          sources)
                      .texts);
@@ -56,7 +56,7 @@ TEST(Fixer, NoAtomicHidesAWrongIndex) {
   const std::string source = "void f() { a[k] += 1; }";
   const model::Location access = test::locate("a.cu", source, "a[k]");
   for (const bool overruns : {false, true}) {
-    const auto recheck = [&](const Texts& texts) {
+    const auto recheck = [&](const Texts& texts, const model::Focus&) {
       model::Results results;
       if (overruns) results.findings.push_back({.rule = "cuda-out-of-bounds", .location = access});
       if (texts.empty())
@@ -66,7 +66,7 @@ TEST(Fixer, NoAtomicHidesAWrongIndex) {
       return results;
     };
     report::Sources sources("/", {{"a.cu", source}});
-    model::Results results = recheck({});
+    model::Results results = recheck({}, {});
     attachFixes(results.findings, recheck, sources);
     EXPECT_EQ(results.findings.back().fixes.empty(), overruns);
   }
