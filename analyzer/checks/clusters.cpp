@@ -24,12 +24,12 @@ Term placingPart(const RegionCheck& check, Term guard, llvm::ArrayRef<Term> plac
   TermList symbols = symbolsSince(placing, check.region.age);
   TermList kept;
   for (const Term condition : conjuncts(guard)) {
-    bool real = false;
-    visit(condition, [&](Term part) { return !(real |= part->sort == Sort::Real); });
+
     const auto places = [&](Term symbol) {
       return symbol.is(Role::Instance) || llvm::is_contained(symbols, symbol);
     };
-    if (!real && llvm::any_of(symbolsSince(condition, check.region.age), places)) kept.push_back(condition);
+    if (!condition.has(Floating) && llvm::any_of(symbolsSince(condition, check.region.age), places))
+      kept.push_back(condition);
   }
   return all(check.terms, kept);
 }

@@ -104,7 +104,7 @@ TermList rowBounds(const RegionCheck& check, const Access& access) {
     const auto walks = [&](const Monomial& part) {
       return part.part.is(Role::Counter) && check.varies(part.part);
     };
-    if (!access.inRows && llvm::any_of(parts, walks))
+    if (llvm::any_of(parts, walks))
       bounds.push_back(le(
           sum(check.terms, floorMod(constantPart(access.offset) + length / 2, length) - length / 2, parts) +
               access.size,

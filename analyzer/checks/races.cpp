@@ -15,7 +15,6 @@ using namespace model;
 
 namespace {
 
-constexpr std::size_t maxPairs = 200'000;
 constexpr int maxDoubtsPerObject = 8;
 constexpr std::size_t maxProvisos = 16;
 
@@ -46,7 +45,8 @@ public:
     }
     Clusterer clustered(check_);
     for (const auto& [family, accesses] : families)
-      if (llvm::any_of(accesses, [](const Access* access) { return access->writes(); }))
+      if (!check_.exhausted() &&
+          llvm::any_of(accesses, [](const Access* access) { return access->writes(); }))
         examine(clustered(accesses));
     assumeDistinct(families);
   }
@@ -90,7 +90,7 @@ private:
     llvm::MapVector<Term, std::vector<Race>> found;
     for (const auto& [a, b] : suspects) {
       std::vector<Race>& races = found[a->object];
-      if (doubts_ >= maxDoubtsPerObject || races.size() >= maxProvisos ||
+      if (doubts_ >= maxDoubtsPerObject || check_.exhausted() || races.size() >= maxProvisos ||
           (!races.empty() && !races.back().proviso))
         continue;
       if (std::optional<Race> race = examine(*a, *b)) races.push_back(std::move(*race));
@@ -104,8 +104,7 @@ private:
     const Access* first = ofA.front().access;
     const Access* second = ofB.front().access;
     if (first->atomic && second->atomic && !first->inBlockOnly && !second->inBlockOnly) return;
-    if (++pairs_ > maxPairs)
-      return check_.undecided(first->site, "the region has more pairs of accesses than the limit");
+    if (++check_.terms.effort, check_.exhausted()) return;
     if (ofA.size() == 1 && ofB.size() == 1) {
       if (!interleave(*first, *second))
         suspects.emplace_back(second->writes() ? std::pair(std::min(first, second), std::max(first, second))
@@ -256,7 +255,7 @@ private:
   RegionCheck& check_;
   llvm::DenseSet<const Scope*> explained_;
   mutable llvm::DenseMap<Term, bool> indexed_;
-  std::size_t pairs_ = 0;
+
   int doubts_ = 0;
 };
 

@@ -10,7 +10,8 @@ using namespace model;
 
 namespace {
 
-constexpr long maxWorkPerRegion = 3'000'000;
+constexpr long maxWorkPerRegion = 3'000'000; ///< For the solver; work on terms may take twice as much.
+constexpr long shareOnceUnsolved = 8;
 constexpr std::size_t maxRelevantFacts = 24;
 constexpr unsigned maxFactDepth = 16;
 constexpr std::size_t maxReasons = 8;
@@ -41,8 +42,18 @@ RegionCheck::RegionCheck(Run& run, const Region& region, solve::Solver& solver, 
   outcome_.verdict = verdictFor(*region.routine, *region.site.node);
   outcome_.routine = region.routine;
   outcome_.verdict.function = namedRoutine(region).function->name;
-  solver.setBudget(maxWorkPerRegion);
+  allow(maxWorkPerRegion);
   addFact(region.context);
+}
+
+void RegionCheck::allow(long work) {
+  solver_.setBudget(work);
+  lastEffort_ = terms.effort + 2 * work;
+}
+
+void RegionCheck::seekFaultsOnly() {
+  outcome_.unsolved = true;
+  allow(maxWorkPerRegion / shareOnceUnsolved);
 }
 
 void RegionCheck::addFact(Term fact) { llvm::append_range(facts_, conjuncts(fact)); }
@@ -87,7 +98,8 @@ TermList RegionCheck::complete(const Question& question) {
 
 solve::Solution RegionCheck::ask(const Question& question, bool thorough) {
   const std::pair key(all(terms, question.conditions), all(terms, question.given));
-  if (refuted_.contains(key)) return {solve::Answer::No};
+  if (key.first.isFalse() || refuted_.contains(key)) return {solve::Answer::No};
+  if (exhausted()) return {};
   solve::Solution solution = solver_.solve(complete(question), thorough && !outcome_.unsolved);
   if (solution.impossible()) refuted_.insert(key);
   return solution;
@@ -148,11 +160,14 @@ void RegionCheck::undecided(Site site, std::string reason) {
 
 void RegionCheck::unsolved(Site site, const std::string& subject) {
   outcome_.unsolved = true;
-  undecided(site, solver_.exhausted() ? "the solver's limit for one region was reached"
-                                      : "the solver could not decide " + subject);
+  if (!exhausted()) undecided(site, "the solver could not decide " + subject);
 }
 
 Outcome RegionCheck::conclude() {
+  if (exhausted()) {
+    outcome_.unsolved = true;
+    undecided(region.site, "the limit on the work for one region was reached");
+  }
   for (const Gap& gap : region.gaps)
     if (!ask({{gap.guard}}).impossible()) undecided(gap.site, gap.reason);
 

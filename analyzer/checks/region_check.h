@@ -81,7 +81,8 @@ public:
   /// Says why the solver gave no answer to a question about `subject`.
   void unsolved(Site site, const std::string& subject);
   void describe(std::string detail) { outcome_.verdict.details.push_back(std::move(detail)); }
-  void seekFaultsOnly() { outcome_.unsolved = true; }
+  void seekFaultsOnly();
+  bool exhausted() const { return solver_.exhausted() || terms.effort > lastEffort_; }
   bool hasFindings() const { return !outcome_.findings.empty(); }
 
   /// The values in the terms that come from outside the region and are not known, oldest first.
@@ -92,10 +93,12 @@ public:
   Outcome conclude();
 
 private:
+  void allow(long work);
   TermList complete(const Question& question);
   const TermList& leavesOf(Term fact);
 
   solve::Solver& solver_;
+  long lastEffort_ = 0;
   TermList facts_;
   llvm::DenseMap<Term, TermList> leaves_;
   llvm::DenseSet<std::pair<Term, Term>> refuted_;

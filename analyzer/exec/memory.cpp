@@ -122,9 +122,9 @@ Term Memory::version(const State& state, const Slot& slot) {
 Term Memory::load(Term source, Term offset, Term version, ir::Type type, ir::LoadKind kind) {
   const bool owned = kind == ir::LoadKind::Owned;
   const bool size = kind == ir::LoadKind::Size;
-  const unsigned function = terms_.function({.name = (owned  ? "storage"
-                                                      : size ? "size"
-                                                             : "load") +
+  const unsigned function = terms_.function({.name = (owned  ? "(storage)"
+                                                      : size ? "(size)"
+                                                             : "(load)") +
                                                      suffixOf(type),
                                              .meaning = Meaning::Load,
                                              .sort = sortOf(type),

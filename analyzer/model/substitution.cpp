@@ -12,6 +12,7 @@ void visit(llvm::ArrayRef<Term> terms, llvm::function_ref<bool(Term)> enter) {
   llvm::SmallVector<Term, 32> work(llvm::reverse(terms));
   while (!work.empty()) {
     const Term term = work.pop_back_val();
+    ++term->pool->effort;
     if (seen.insert(term).second && enter(term)) llvm::append_range(work, llvm::reverse(term->args));
   }
 }

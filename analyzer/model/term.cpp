@@ -52,6 +52,7 @@ Range Range::ofWidth(unsigned bits, bool isSigned) {
 
 Term Terms::intern(Kind kind, Int value, llvm::ArrayRef<Term> args, llvm::ArrayRef<Int> coefficients,
                    Range range, Sort sort) {
+  effort += 1 + static_cast<long>(args.size() / 4);
   std::uint64_t hash = static_cast<std::uint64_t>(value) * 31 + static_cast<unsigned>(kind);
   const auto mix = [&](std::uint64_t word) { hash = (hash ^ word) * 0x9E3779B97F4A7C15U + (hash >> 29); };
   for (const Term arg : args) mix(arg->id);
@@ -102,7 +103,8 @@ Term Terms::symbol(std::string name, Role role, Range range, Sort sort, bool ope
   const Term term = intern(Kind::Symbol, age() - 1, {}, {}, range, sort);
   TermData& data = terms_.back();
   data.newest = role == Role::Object ? 0 : age();
-  data.traits = traitsOfRole[static_cast<int>(role)] | (open ? Open : 0);
+  data.traits =
+      traitsOfRole[static_cast<int>(role)] | (open ? Open : 0) | (sort == Sort::Real ? Floating : 0);
   return term;
 }
 
@@ -141,6 +143,7 @@ Term Terms::apply(unsigned function, llvm::ArrayRef<Term> args) {
   if (info.meaning == Meaning::Load) // What is loaded says nothing of how its address was found.
     data.traits = (data.traits & Pending) | Data;
   if (info.meaning == Meaning::Approximate || info.meaning == Meaning::Monotone) data.traits |= Approximate;
+  if (info.sort == Sort::Real) data.traits |= Floating;
   if (info.synchronized) data.traits |= Synchronized;
   if (info.meaning < Meaning::Table) data.traits |= Open;
   return term;

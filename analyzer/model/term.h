@@ -64,6 +64,7 @@ enum Trait : std::uint16_t {
   Data = 64,         ///< The contents of memory.
   Input = 128,       ///< A parameter or an input of the program.
   Instance = 256,    ///< The id of a thread or block.
+  Floating = 512,    ///< A value that is no integer or pointer.
 };
 
 enum class Role : std::uint8_t {
@@ -190,6 +191,8 @@ public:
   /// Interns a term that is in normal form already; `range` is used only if it is new.
   Term intern(Kind kind, Int value, llvm::ArrayRef<Term> args, llvm::ArrayRef<Int> coefficients, Range range,
               Sort sort = Sort::Integer);
+
+  long effort = 0; ///< Terms built or visited so far: a measure of time that is the same on every machine.
 
 private:
   std::deque<TermData> terms_;

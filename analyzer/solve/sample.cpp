@@ -21,8 +21,8 @@ using Columns = llvm::SmallVector<unsigned, 16>;
 
 // One of isl's operations costs in proportion to its tableau, and far more than a step of projection.
 constexpr std::size_t maxCells = 1200;
-constexpr unsigned long maxOperations = 6000;
-constexpr long costOfCell = 40;
+constexpr unsigned long maxOperations = 4000;
+constexpr long costOfCell = 100;
 
 template <auto Function> struct Deleter {
   void operator()(auto* object) const { Function(object); }

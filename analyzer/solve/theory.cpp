@@ -114,6 +114,8 @@ TermList digitLemmas(Term condition) {
       divisions.insert({term[0], term[1]});
     return term->sort != Sort::Real;
   });
+  constexpr std::size_t maxDivisions = 32;
+  if (divisions.size() > maxDivisions) return {};
   TermList lemmas;
   for (const auto [index, division] : llvm::enumerate(divisions)) {
     const auto [number, base] = division;
