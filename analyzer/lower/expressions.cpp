@@ -188,7 +188,7 @@ Node FunctionLowering::scalar(const Expr* expression) {
   case Stmt::UnaryExprOrTypeTraitExprClass:
     return convert(bytesOf(llvm::cast<UnaryExprOrTypeTraitExpr>(expression)->getTypeOfArgument()), type);
   case Stmt::CXXNewExprClass: return newExpression(llvm::cast<CXXNewExpr>(expression));
-  case Stmt::CXXDeleteExprClass: return discard(llvm::cast<CXXDeleteExpr>(expression)->getArgument());
+  case Stmt::CXXDeleteExprClass: return mpi::deletion(*this, llvm::cast<CXXDeleteExpr>(expression));
   case Stmt::CXXThrowExprClass: return throwExpression(llvm::cast<CXXThrowExpr>(expression));
   case Stmt::PseudoObjectExprClass:
     if (auto builtin = cuda::builtinValue(expression)) return std::move(*builtin);

@@ -43,7 +43,9 @@ Node FunctionLowering::statement(const Stmt* statement) {
   switch (statement->getStmtClass()) {
   case Stmt::CompoundStmtClass: {
     const auto* compound = llvm::cast<CompoundStmt>(statement);
-    return statements({compound->body_begin(), compound->body_end()});
+    Node scope = statements({compound->body_begin(), compound->body_end()});
+    scope.value = 1; // Its variables end with it.
+    return scope;
   }
   case Stmt::DeclStmtClass: {
     Nodes list;

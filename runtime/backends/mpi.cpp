@@ -96,8 +96,8 @@ llvm::Error runMpi(Experiment& experiment) {
     add(launch(experiment, ranks));
     if (experiment.options.arguments.empty()) add(launch(experiment, ranks, argumentsFor(finding->witness)));
   }
-  if (runs.empty())
-    for (const int ranks : {4, 3, 2}) add(launch(experiment, ranks));
+  // The data may show a fault only for other numbers than the witness's.
+  for (const int ranks : {4, 3, 2}) add(launch(experiment, ranks));
   return experiment.attempt(recipeFor(experiment), runs).takeError();
 }
 

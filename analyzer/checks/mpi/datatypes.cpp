@@ -121,6 +121,14 @@ void Process::manageDatatype(const Call& call) {
   put(call['x'], abi_->handle, constant(ir::mpi::datatypeNull));
 }
 
+void Process::pack(const Call& call) {
+  const Datatype* type = datatypeOf(call, call['t']);
+  const Term position = call.is("Pack_size") ? constant(0) : read(call['x'], ir::intType);
+  blur(call);
+  // Libraries add no header where all ranks have one architecture.
+  if (type && type->size) put(call['x'], ir::intType, position + call['c'] * type->size);
+}
+
 Datatype Process::derive(const Call& call) {
   if (call.is("Type_create_struct")) return structure(call);
   const Datatype* old = datatypeOf(call, call['t']);

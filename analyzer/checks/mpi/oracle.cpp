@@ -101,13 +101,15 @@ bool Oracle::decide(int rank, const Fork& fork) {
   if (!outcome) {
     const bool original = isOriginal(condition);
     const bool personal = llvm::any_of(values, [&](Term each) { return stage_.personal.contains(each); });
-    if (fork.closing) {
-      outcome = !fork.preferred;
-      closedLoop = fork.site;
-    } else if (first && !original && !personal) {
+    if (first && !original && !personal) {
       // The ranks compute the same thing, though the terms no longer show it.
       outcome = first;
       assumedAgreement = true;
+    } else if (fork.closing) {
+      const auto before = votes_.lookup({occasion.first, occasion.second - 1}).first;
+      outcome = first.value_or(
+          !(fork.kind == Fork::Kind::Branch ? before.value_or(fork.preferred) : fork.preferred));
+      closedLoop = fork.site;
     } else {
       outcome = first.value_or(fork.preferred) != (pick({}) == 1);
     }
@@ -240,6 +242,10 @@ Site Oracle::doubt(Basis basis) const {
   const auto found =
       llvm::find_if(decisions_, [&](const Decision& each) { return !isCredible(each, basis); });
   return found == decisions_.end() ? Site() : found->fork.site;
+}
+
+bool Oracle::hasGuessed() const {
+  return llvm::any_of(decisions_, [&](const Decision& each) { return !isOriginal(each.fork.condition); });
 }
 
 bool Oracle::isPlain() const {

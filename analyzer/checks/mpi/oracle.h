@@ -62,6 +62,8 @@ public:
   Site doubt(Basis basis) const;
   /// Small inputs that lead to the decisions so far and to the risk. Nothing if none are found.
   std::optional<std::vector<model::Binding>> witness(const Risk& risk);
+  /// Whether some decision was on a value that is not fully understood.
+  bool hasGuessed() const;
   /// Whether each decision so far only kept a rank in its loop or function.
   bool isPlain() const;
 

@@ -57,7 +57,10 @@ Play::Play(const Setup& setup, std::deque<Fiber>& fibers)
     : setup(setup), stage(setup.program, setup.reach), oracle(stage, setup.script), fibers_(fibers),
       waiting_(setup.ranks) {
   stage.run.root = &setup.root;
-  std::tie(stage.ranks, stage.openTrips, stage.steps) = std::tie(setup.ranks, setup.openTrips, setup.steps);
+  stage.ranks = setup.ranks;
+  stage.openTrips = setup.detail.openTrips;
+  stage.unrolls = setup.detail.unrolls;
+  stage.steps = setup.steps;
   llvm::append_range(communicators.emplace_back().members, llvm::seq(setup.ranks));
 }
 
@@ -236,7 +239,7 @@ Site Play::doubt(const Fault& fault) const {
 }
 
 void Play::judge() {
-  const bool aborted = record.ending == Record::Ending::Aborted || record.ending == Record::Ending::Exited;
+  const bool aborted = record.ending == Record::Ending::Aborted;
   if (faulted_ && !aborted) record.ending = Record::Ending::Faulted;
   const bool inStep = llvm::all_of(processes_, [&](const auto& process) {
     return !process->trip && process->symbolicTrips == processes_.front()->symbolicTrips;
@@ -269,6 +272,11 @@ void Play::judge() {
     return false;
   });
 
+  const bool guessed = oracle.hasGuessed() && llvm::any_of(record.faults, [](const Fault& fault) {
+                         return fault.basis != Basis::Text;
+                       });
+  record.needsUnrolling = stage.couldUnroll && !hiddenTraffic && processes_.front()->unseenCalls.empty() &&
+                          (guessed || (!record.reasons.empty() && !record.needsEveryTrip));
   for (const auto& process : processes_) {
     for (const Site& call : llvm::ArrayRef(process->unseenCalls).take_front(1))
       undecided(call, call.node->op == ir::Op::Gap

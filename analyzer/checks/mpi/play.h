@@ -16,6 +16,12 @@ namespace parcheck::checks::mpi {
 
 using model::Finding;
 
+/// How much of its loops a play goes through trip by trip; see Stage.
+struct Detail {
+  int openTrips = 0;
+  bool unrolls = false;
+};
+
 struct Setup {
   const ir::Program& program;
   const exec::mpi::Reach& reach;
@@ -23,7 +29,7 @@ struct Setup {
   bool startsOutOfSight = false; ///< MPI_Init may be called by code that the root does not call by name.
   bool endsOutOfSight = false;
   int ranks = 2;
-  int openTrips = 0; ///< See Stage.
+  Detail detail;
   long steps = 0;
   std::vector<unsigned> script;
 };
@@ -38,7 +44,7 @@ struct Fault {
 };
 
 struct Record {
-  enum class Ending : std::uint8_t { Finished, Aborted, Exited, Faulted, Abandoned };
+  enum class Ending : std::uint8_t { Finished, Aborted, Faulted, Abandoned };
   Ending ending = Ending::Finished;
   std::vector<Fault> faults; ///< Their terms have ended with the play.
   std::vector<model::Note> reasons;
@@ -46,8 +52,8 @@ struct Record {
   std::vector<Choice> choices;
   long steps = 0;
   bool communicated = false;
+  bool needsUnrolling = false; ///< Values that summarised loops left may have decided it.
   bool needsEveryTrip = false; ///< Symbolic trips have left it undecided.
-  model::Location start;       ///< Of MPI_Init.
 };
 
 /// A send, receive or probe that has been posted.

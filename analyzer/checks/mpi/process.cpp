@@ -32,23 +32,30 @@ Process::Process(Play& play, int rank) : Rank(play.stage), play_(play), rank_(ra
 
 void Process::run(const TermList& arguments) {
   const ir::Routine& root = play_.setup.root;
-  const Term result = runFrom(root, arguments);
+  const Term returned = runFrom(root, arguments);
+  const Term result = exit_.first ? exit_.second : returned;
   if (stage_.halted || finalized_) return;
   // The launcher ends all ranks when one fails.
-  if (!result || (root.isMain() && result.constant().value_or(0) != 0))
-    return play_.end(Record::Ending::Exited);
-  const Site end{root.unit, &root.function->body.kids.back()};
+  if (!result || ((root.isMain() || exit_.first) && result.constant().value_or(0) != 0))
+    return play_.end(Record::Ending::Aborted);
+  const Site end = exit_.first ? exit_.first : Site{root.unit, &root.function->body.kids.back()};
   if (!root.isMain() || !started_) return checkAllCompleted(end);
+  // The other ranks get as far as they can, which the notes show.
+  if (!play_.await(*started_, {}, false, true)) return;
   if (play_.setup.endsOutOfSight ||
       (!unseenCalls.empty() && unseenCalls.back().node->type.kind != ir::TypeKind::Float))
     return play_.undecided(end, "the call of MPI_Finalize is not in view");
   Finding& finding =
       play_.report(Basis::Collectives, "mpi-lifecycle", *started_,
                    formatv("rank {0} starts MPI here, and ends without calling MPI_Finalize", rank_));
-  if (lastExit_)
-    finding.related.insert(finding.related.begin(),
-                           {lastExit_.location(), "it last jumps ahead at this test"});
-  addNote(finding, end, "'main' ends here");
+  addNote(finding, end, exit_.first ? "it exits here" : "'main' ends here");
+  addNote(finding, lastExit_, "it last jumps ahead at this test");
+  for (const Call& other : llvm::reverse(play_.calls))
+    if (other.rank != rank_ && other.signature.action != Action::Start &&
+        other.signature.action != Action::Finalize) {
+      addNote(finding, other.site, formatv("rank {0} has got as far as this {1}", other.rank, other.name()));
+      break;
+    }
   play_.halt(rank_);
 }
 
@@ -65,8 +72,9 @@ Term Process::message(const Node& node, const TermList& arguments) {
     const Term result = eval(node.kids.back());
     return node.type == ir::intType ? constant(0) : result;
   }
-  if (action == Action::Abort) {
-    if (isCertain()) play_.end(Record::Ending::Aborted);
+  if (action == Action::Abort || action == Action::Exit) {
+    if (isCertain() && action == Action::Abort) play_.end(Record::Ending::Aborted);
+    if (isCertain() && action == Action::Exit) exit_ = {site(node), arguments.front()};
     return eval(node.kids.back());
   }
   if (!isCertain() && call.signature.involvesOthers()) {
@@ -95,6 +103,7 @@ void Process::perform(const Call& call) {
   case Action::Ask: return ask(call);
   case Action::Free: return freeMemory(call);
   case Action::Datatype: return manageDatatype(call);
+  case Action::Pack: return pack(call);
   case Action::Group: return manageGroup(call);
   case Action::Topology: return askTopology(call);
   case Action::Start: return start(call);
@@ -189,7 +198,7 @@ bool Process::isAllowed(const Call& call) {
 
 void Process::start(const Call& call) {
   started_ = &call;
-  play_.record.start = call.site.location();
+
   threadLevel_ = call.is("Init") ? constant(0) : call.arguments[2];
   if (call.has('x')) put(call['x'], ir::intType, threadLevel_);
 }

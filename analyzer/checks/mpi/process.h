@@ -39,6 +39,7 @@ private:
     std::vector<Buffer> buffers;
     Site overwritten;
     bool tested = false;
+    unsigned uses = 0; ///< Of the container that owns its first buffer, when it started.
 
     Awaited awaited() const { return {call, operation, collective}; }
   };
@@ -92,6 +93,7 @@ private:
   // datatypes.cpp
   const Datatype* datatypeOf(const Call& call, Term handle);
   void manageDatatype(const Call& call);
+  void pack(const Call& call);
   Datatype derive(const Call& call);
   Datatype indexed(const Call& call, const Datatype& old);
   Datatype structure(const Call& call);
@@ -139,6 +141,7 @@ private:
   /// `by` is the MPI call that makes the access, if one does.
   void judge(const Suspect& suspect, const Call* by);
   void checkAllCompleted(Site end);
+  void checkLifetimes(const Request& request);
   void freeMemory(const Call& call);
 
   Play& play_;
@@ -147,6 +150,7 @@ private:
 
   const Call* started_ = nullptr;
   Site finalized_;
+  std::pair<Site, Term> exit_; ///< With its status.
   Term threadLevel_;
   std::deque<Datatype> datatypes_;
   std::map<Int, Datatype> basicTypes_;

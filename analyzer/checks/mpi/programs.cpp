@@ -22,10 +22,12 @@ constexpr std::array usualCounts{2, 3, 4, 5, 6, 7, 8};
 constexpr std::array largerCounts{9, 12, 16}; ///< For a program that accepts none of the usual ones.
 constexpr long maxSteps = 2'000'000;
 constexpr long maxStepsPerPlay = 800'000;
+constexpr long maxStepsUnrolled = 250'000;
 constexpr std::size_t maxPlaysPerCount = 96;
 /// Once a proof is out of reach, only this many ranks are searched for a fault, and only near the first path.
 constexpr int searchedRanks = 4;
 constexpr std::size_t maxSearchedPlays = 16;
+constexpr long maxSearchedSteps = 600'000;
 constexpr int openTripsPlayed = 6;
 constexpr std::size_t maxReasons = 4;
 
@@ -65,9 +67,11 @@ public:
 
   Outcome run(const Options& options) {
     explore(usualCounts);
-    if (!communicated_ && seen_.empty() && outcome_.verdict.reasons.empty() && hasTraffic())
-      explore(largerCounts);
-    if (!outcome_.verdict.reasons.empty() || !seen_.empty()) checkText();
+    if (!isSearching() && llvm::none_of(counts_, std::mem_fn(&Count::accepted))) explore(largerCounts);
+    // Only exact values can clear a fault that summarised ones showed.
+    if (isSearching() && seen_.empty())
+      for (auto& [fault, count] : unconfirmed_) add(std::move(fault), *count);
+    if (isSearching()) checkText();
     conclude();
     std::erase_if(outcome_.findings, [&](const Finding& finding) {
       if (options.rules.contains(finding.rule)) return false;
@@ -82,7 +86,7 @@ private:
   /// The plays of one number of ranks.
   struct Count {
     int ranks = 0;
-    int openTrips = 0;
+    Detail detail;
     std::deque<std::vector<unsigned>> scripts{{}};
     std::size_t plays = 0;
     bool accepted = false; ///< Some play got past the program's own checks.
@@ -98,15 +102,11 @@ private:
     const std::size_t first = counts_.size();
     for (const int ranks : numbers) counts_.push_back({ranks});
     // Every number gets its first play before any gets a second.
-    for (Count& count : llvm::drop_begin(counts_, first)) {
-      count.openTrips = everyTrip_ ? openTripsPlayed : 0;
-      playNext(count);
-      if (count.plays == 0) playNext(count);
-    }
+    for (Count& count : llvm::drop_begin(counts_, first))
+      for (count.detail = detail_; count.plays == 0;) playNext(count);
     for (Count& count : llvm::drop_begin(counts_, first))
       while (!count.scripts.empty() && !count.halted) {
-        const bool searching = !outcome_.verdict.reasons.empty() || !seen_.empty();
-        if (searching && (count.ranks > searchedRanks || count.plays >= maxSearchedPlays)) break;
+        if (isSearching() && (count.ranks > searchedRanks || count.plays >= maxSearchedPlays)) break;
         if (count.plays >= maxPlaysPerCount) {
           undecided({{}, "the program has more paths than the limit"});
           break;
@@ -115,36 +115,56 @@ private:
       }
   }
 
+  bool isSearching() const { return !outcome_.verdict.reasons.empty() || !seen_.empty(); }
+
   void playNext(Count& count) {
-    setup_.script = std::move(count.scripts.front());
-    count.scripts.pop_front();
-    if (steps_ <= 0) {
+    if (steps_ <= (isSearching() ? maxSteps - maxSearchedSteps : 0)) {
       count.scripts.clear();
       ++count.plays;
-      return undecided({{}, "the limit on the work for one MPI program was reached"});
-    }
-    setup_.ranks = count.ranks;
-    setup_.openTrips = count.openTrips;
-    setup_.steps = std::min(steps_, maxStepsPerPlay);
-    Record record = Play(setup_, fibers_).run();
-    // More ranks would only take longer.
-    steps_ = record.steps >= setup_.steps ? 0 : steps_ - record.steps;
-    for (Fault& fault : record.faults) add(std::move(fault), count);
-    if (record.needsEveryTrip && count.openTrips == 0 && !count.halted) {
-      everyTrip_ |= setup_.script.empty();
-      count = {count.ranks, openTripsPlayed};
+      cutShort_ = true;
+      if (!isSearching()) undecided({{}, "the limit on the work for one MPI program was reached"});
       return;
     }
+    setup_.script = std::move(count.scripts.front());
+    count.scripts.pop_front();
+    setup_.ranks = count.ranks;
+    setup_.detail = count.detail;
+    setup_.steps = std::min(steps_, count.detail.unrolls ? maxStepsUnrolled : maxStepsPerPlay);
+    Record record = Play(setup_, fibers_).run();
+    steps_ -= record.steps;
+    if (retries(count, record)) return;
+    // More ranks would only take longer.
+    if (record.steps >= setup_.steps) steps_ = 0;
+    for (Fault& fault : record.faults) add(std::move(fault), count);
 
     ++count.plays;
-    communicated_ |= record.communicated;
-    count.accepted |= record.communicated || record.ending == Ending::Faulted ||
-                      (record.ending == Ending::Finished && !hasTraffic());
-    ended_ |= record.ending != Ending::Exited;
-    if (record.start.line != 0) start_ = record.start;
+
+    count.accepted |= record.ending != Ending::Aborted &&
+                      (record.communicated || record.ending == Ending::Faulted || !hasTraffic());
     assumptions_.insert(record.assumptions.begin(), record.assumptions.end());
     for (Note& reason : record.reasons) undecided(std::move(reason));
     branch(count, record.choices);
+  }
+
+  /// Starts the number of ranks afresh, if its loops are better played in another way.
+  bool retries(Count& count, Record& record) {
+    Detail wanted = count.detail;
+    if (wanted.unrolls && record.steps >= setup_.steps) {
+      wanted.unrolls = mayUnroll_ = false;
+    } else if (record.needsEveryTrip && wanted.openTrips == 0 &&
+               llvm::none_of(record.faults, std::mem_fn(&Fault::halts))) {
+      wanted.openTrips = openTripsPlayed;
+    } else if (record.needsUnrolling && !wanted.unrolls && mayUnroll_ && seen_.empty()) {
+      wanted.unrolls = true;
+      for (Fault& fault : record.faults) unconfirmed_.emplace_back(std::move(fault), &count);
+    } else {
+      return false;
+    }
+    if (setup_.script.empty() || wanted.unrolls != count.detail.unrolls) detail_ = wanted;
+    for (Count& other : counts_)
+      if (&other == &count || (other.ranks > count.ranks && other.detail.unrolls != wanted.unrolls))
+        other = {.ranks = other.ranks, .detail = wanted, .accepted = other.accepted};
+    return true;
   }
 
   /// Queues each play that differs from the last in one choice that its script left open.
@@ -227,18 +247,12 @@ private:
     std::vector<int> accepted;
     for (const Count& count : counts_)
       if (count.accepted) accepted.push_back(count.ranks);
-    if (!ended_ && start_.line != 0 && !setup_.endsOutOfSight && outcome_.verdict.reasons.empty() &&
-        llvm::none_of(called_, [](const ir::Routine* routine) { return makes(*routine, Action::Finalize); }))
-      seen_.push_back({{{.rule = "mpi-lifecycle",
-                         .severity = Severity::Error,
-                         .message = "the program starts MPI here, and ends without calling MPI_Finalize",
-                         .location = start_}}});
-    else if (accepted.empty() && outcome_.verdict.reasons.empty())
-      undecided({{}, "with each number of ranks that was tried, the program ends before it communicates"});
+    if (accepted.empty() && outcome_.verdict.reasons.empty())
+      undecided({{}, "with each number of ranks that was tried, the program ends early"});
 
     for (Seen& seen : seen_) {
       Finding& finding = outcome_.findings.emplace_back(std::move(seen.fault.finding));
-      const bool always = seen.counts == accepted || seen.fault.basis == Basis::Text;
+      const bool always = (seen.counts == accepted && !cutShort_) || seen.fault.basis == Basis::Text;
       if (!always || !seen.plain || (!setup_.root.isMain() && seen.fault.basis != Basis::Text))
         finding.severity = Severity::Warning;
       finding.region = outcome_.verdict.location;
@@ -282,11 +296,12 @@ private:
   std::vector<Seen> seen_;
   std::set<Convention> assumptions_;
   Outcome outcome_;
-  Location start_;
+
   long steps_ = maxSteps;
-  bool everyTrip_ = false;
-  bool communicated_ = false;
-  bool ended_ = false; ///< Some play ended otherwise than by a rank's exit.
+  Detail detail_; ///< That earlier numbers of ranks have needed.
+  std::vector<std::pair<Fault, Count*>> unconfirmed_;
+  bool mayUnroll_ = true;
+  bool cutShort_ = false;
 };
 
 } // namespace

@@ -16,6 +16,12 @@ constexpr const char* misuse = "mpi-request-misuse";
 
 bool isPersistent(const Call& call) { return call.signature.name.ends_with("_init"); }
 
+/// Null unless the buffer surely lies in one object.
+Term objectOf(const Buffer& buffer) {
+  const auto places = targets(buffer.address);
+  return places.size() == 1 ? places[0].object : Term();
+}
+
 std::string describeUse(const Call& call, const Buffer& buffer) {
   return call.name() + (buffer.role == 's' ? " may still be reading it" : " may still be writing it");
 }
@@ -27,6 +33,7 @@ void Process::begin(const Call& call, Request request) {
   if (const auto number =
           numberOf(earlier ? earlier.constant().value_or(0) : 0, Handle::Request, requests_.size()))
     requests_[*number].overwritten = call.site;
+  if (!request.buffers.empty()) request.uses = ownerOf(objectOf(request.buffers.front())).second;
   active_.push_back(requests_.size());
   requests_.push_back(std::move(request));
   putHandle(call['R'], Handle::Request, active_.back());
@@ -220,20 +227,25 @@ void Process::settled() {
     if (!suspect.used.address.has(Pending) && !suspect.path.has(Pending) && !suspect.path.isFalse())
       judge(suspect, nullptr);
   }
-  for (const std::size_t number : active_)
-    for (const Buffer& buffer : requests_[number].buffers) {
-      const Call& call = *requests_[number].call;
-      const auto places = targets(buffer.address);
-      const Object* home = places.size() == 1 ? run_.find(places[0].object) : nullptr;
-      if (!home || !home->function || isAlive(places[0].object) || buffer.count.isFalse() ||
-          play_.isFaulty(call))
-        continue;
-      addNote(play_.report(Basis::Messages, misuse, call,
-                           formatv("the life of {0} ends while {1}", call.quoted(buffer.role),
-                                   describeUse(call, buffer))),
-              home->site, "fix: wait for the request before this variable goes out of scope");
-      return play_.halt(rank_);
-    }
+  for (const std::size_t number : active_) checkLifetimes(requests_[number]);
+}
+
+void Process::checkLifetimes(const Request& request) {
+  const Call& call = *request.call;
+  for (const Buffer& buffer : request.buffers) {
+    Term variable = objectOf(buffer);
+    // Storage that its container has been asked for since may have been moved to another.
+    if (const auto [container, uses] = ownerOf(variable); container && uses == request.uses)
+      variable = container;
+    const Object* home = variable ? run_.find(variable) : nullptr;
+    if (!home || !home->function || isAlive(variable) || buffer.count.isFalse() || play_.isFaulty(call))
+      continue;
+    addNote(play_.report(Basis::Messages, misuse, call,
+                         formatv("the life of {0} ends while {1}", call.quoted(buffer.role),
+                                 describeUse(call, buffer))),
+            home->site, "fix: wait for the request before this variable goes out of scope");
+    return play_.halt(rank_);
+  }
 }
 
 void Process::judge(const Suspect& suspect, const Call* by) {
@@ -297,8 +309,7 @@ void Process::freeMemory(const Call& call) {
   for (const std::size_t number : isCertain() && !pointer.constant() ? active_ : std::vector<std::size_t>()) {
     Request& request = requests_[number];
     const auto held = llvm::find_if(request.buffers, [&](const Buffer& buffer) {
-      const auto places = targets(buffer.address);
-      return places.size() == 1 && places[0].object == pointer && !buffer.count.isFalse();
+      return objectOf(buffer) == pointer && !buffer.count.isFalse();
     });
     if (held == request.buffers.end()) continue;
     Finding& finding =

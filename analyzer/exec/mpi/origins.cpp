@@ -72,6 +72,11 @@ Term Rank::extentOf(Term object) {
   return unwrap(read(address + ir::pointerType.size, ir::sizeType, ir::LoadKind::Size), 64) * elementSize;
 }
 
+std::pair<Term, unsigned> Rank::ownerOf(Term object) const {
+  const Term address = object ? containers_.lookup(object).address : Term();
+  return {address, address ? containerUses_.lookup(address) : 0};
+}
+
 void Rank::record(const Node& node, Term address, Term bytes, const Recorded& what) {
   Executor::record(node, address, bytes, what);
   if (state_.dead()) return;
@@ -85,7 +90,8 @@ void Rank::record(const Node& node, Term address, Term bytes, const Recorded& wh
   if (what.vague && what.mode == Mode::Read && !containers_.contains(address)) lastText_ = address;
   if (node.op == ir::Op::Load && node.as<ir::LoadKind>() == ir::LoadKind::Owned && what.previous)
     if (const auto container = containers_.find(what.previous); container != containers_.end())
-      container->second.address = address;
+      containerUses_.try_emplace(container->second.address = address);
+  if (const auto uses = containerUses_.find(address); uses != containerUses_.end()) ++uses->second;
   touched(node, address, bytes, what);
 }
 

@@ -99,7 +99,8 @@ Term Rank::step(const Node& node) {
     return Executor::eval(node);
   case Op::Unknown: return input(node);
   case Op::Allocate: return allocation(node);
-  case Op::Block: return isLibraryCall(node) ? libraryCall(node) : Executor::eval(node);
+  case Op::Block:
+    return node.value == 1 ? scoped(node) : isLibraryCall(node) ? libraryCall(node) : Executor::eval(node);
   case Op::Select: return select(node);
   case Op::Call: return follow(node);
   case Op::Gap: unseenCalls.push_back(site(node)); return Executor::eval(node);
@@ -143,12 +144,22 @@ void Rank::commit(const Node& node) {
 bool Rank::choose(Fork fork) {
   shareFacts();
   fork.condition = Substitution()(fork.condition);
+  fork.closing = !openLoops_.empty() && openLoops_.back().closing;
   if (fork.kind == Fork::Kind::Exit && !openLoops_.empty()) {
     fork.kind = Fork::Kind::LoopExit;
-    fork.closing = openLoops_.back().closing;
     openLoops_.back().open = true;
   }
   return decide(fork);
+}
+
+Term Rank::scoped(const Node& node) {
+  const std::size_t variables = frame().variables.size();
+  const Term value = Executor::eval(node);
+  if (frame().variables.size() <= variables || state_.dead()) return value;
+  for (const Term ended : llvm::drop_begin(frame().variables, variables)) memory_.erase(state_, ended);
+  frame().variables.resize(variables);
+  if (isCertain()) settled();
+  return value;
 }
 
 Term Rank::select(const Node& node) {

@@ -19,7 +19,9 @@ struct Stage {
   /// With 0, one symbolic trip stands for the later trips of a long loop. Otherwise every trip is played,
   /// and a loop whose end is open makes this many.
   int openTrips = 0;
-  long steps = 0; ///< That are left.
+  long steps = 0;       ///< That are left.
+  bool unrolls = false; ///< Even long loops that do not communicate are played trip by trip, if they can be.
+  bool couldUnroll = false; ///< Such a loop has been summarised.
   bool halted = false;
   Options options;
   model::Run run;
@@ -49,7 +51,8 @@ struct Fork {
   Site site;
   Kind kind = Kind::Branch;
   bool preferred = true;
-  bool closing = false; ///< The loop has made enough trips, so the preferred way is not open.
+  bool closing =
+      false; ///< The loop around it has made enough trips, so the way that was taken so far is not open.
 };
 
 /// Which of a team's threads make a call.
@@ -89,6 +92,8 @@ protected:
   void setMarks(Term address, Term bytes, unsigned marks, bool surely);
   /// In bytes; null where it is not known. That of a container's storage is what its elements fill.
   Term extentOf(Term object);
+  /// The address of the container whose storage the object is, if any, and how often that has been used.
+  std::pair<Term, unsigned> ownerOf(Term object) const;
   bool isAlive(Term variable) const;
   /// Whether execution is on one path, which nothing will undo.
   bool isCertain() const { return merging_ == 0 && state_.path.isTrue(); }
@@ -138,10 +143,11 @@ private:
   Term allocation(const Node& node);
 
   // trips.cpp
-  bool mayBeShort(const Node& node);
+  bool mayEndWithin(const Node& node, int most);
   void quietLoop(const Node& node);
   void playLoop(const Node& node);
-  void playTrip(const Node& node);
+  /// Evaluates a part with which its variables end.
+  Term scoped(const Node& node);
   /// Plays one symbolic trip for all that remain. False if they are better played one by one.
   bool generalize(const Node& node, bool evenUncounted);
 
@@ -158,6 +164,7 @@ private:
   llvm::DenseMap<std::pair<std::size_t, std::int64_t>, unsigned> slotMarks_;
   llvm::DenseMap<const void*, unsigned> repeats_; ///< Of the keys of Stage::results and Stage::tripOf.
   llvm::DenseMap<Term, Container> containers_;    ///< By their storage.
+  llvm::DenseMap<Term, unsigned> containerUses_;  ///< By address.
   Term lastText_;                                 ///< The string that a library function read last.
 };
 

@@ -13,6 +13,8 @@ namespace {
 
 constexpr int maxQuietTrips = 17; ///< Enough for a loop over the ranks.
 constexpr long maxQuietSteps = 4000;
+constexpr int maxUnrolledTrips = 2048; ///< With Stage::unrolls.
+constexpr long maxUnrolledSteps = 100'000;
 constexpr int fewTrips = 6;
 constexpr int maxUncountedTrips = 64;
 
@@ -24,16 +26,18 @@ const Node* testOf(const Node& loop) {
 
 } // namespace
 
-bool Rank::mayBeShort(const Node& node) {
+bool Rank::mayEndWithin(const Node& node, int most) {
   const Node* test = testOf(node);
   while (test && test->op == ir::Op::Convert) test = test->kids.data();
   if (!test || test->op != ir::Op::Binary || test->kids[0].type.kind == ir::TypeKind::Float) return true;
   const Checkpoint start = checkpoint();
   const Term distance = eval(test->kids[1]) - eval(test->kids[0]);
   rollBack(start);
-  if (!distance.constant()) return distance->range.high <= maxQuietTrips;
+  if (!distance.constant()) return distance->range.high <= most;
   // A loop with no counter most often steps a pointer.
-  return *distance.constant() < maxQuietTrips * (node.kids.size() > 1 ? 1 : Int{ir::longType.size});
+  const Int trips = *distance.constant() / (node.kids.size() > 1 ? 1 : ir::longType.size);
+  stage_.couldUnroll |= trips >= most && trips < maxUnrolledTrips && !rehearsal_.body;
+  return trips < most;
 }
 
 void Rank::quietLoop(const Node& node) {
@@ -41,29 +45,24 @@ void Rank::quietLoop(const Node& node) {
   const SaveAndRestore depth(quietLoops_, quietLoops_ + 1);
   const SaveAndRestore marks(loopMarks_);
   // Counts and offsets for each rank are computed in short loops, whose results must be exact.
-  if (!stage_.longLoops.contains(&node) && !state_.dead() && mayBeShort(node)) {
+  const bool unrolls = stage_.unrolls && !rehearsal_.body;
+  const int mostTrips = unrolls ? maxUnrolledTrips : maxQuietTrips;
+  const long mostSteps = unrolls ? maxUnrolledSteps : maxQuietSteps;
+  if (!stage_.longLoops.contains(&node) && !state_.dead() && mayEndWithin(node, mostTrips)) {
     const Checkpoint start = checkpoint();
     const long steps = stage_.steps;
-    for (int made = 0; made < maxQuietTrips && steps - stage_.steps < maxQuietSteps; ++made) {
-      playTrip(node);
+    for (int made = 0; made < mostTrips && steps - stage_.steps < mostSteps; ++made) {
+      eval(node.kids[0]);
       if (state_.dead()) return;
       // A way out that depends on data leaves the path open, but the count may still end the loop.
       if (state_.path != start.state.path && made >= stage_.ranks) break;
     }
+    stage_.couldUnroll |= state_.path == start.state.path && !rehearsal_.body;
     rollBack(start);
     if (!rehearsal_.body) stage_.longLoops.insert(&node);
   }
   const SaveAndRestore untested(untested_, untested_ || !testOf(node));
   loop(node);
-}
-
-void Rank::playTrip(const Node& node) {
-  const std::size_t variables = frame().variables.size();
-  eval(node.kids[0]);
-  if (state_.dead()) return;
-  for (const Term ended : llvm::drop_begin(frame().variables, variables)) memory_.erase(state_, ended);
-  frame().variables.resize(variables);
-  if (isCertain()) settled();
 }
 
 void Rank::playLoop(const Node& node) {
@@ -80,7 +79,7 @@ void Rank::playLoop(const Node& node) {
       if (generalize(node, seen.open || made == maxUncountedTrips)) break;
     }
     openLoops_.back().closing = !seen.brief && made >= std::max(stage_.openTrips, stage_.ranks + 2);
-    playTrip(node);
+    eval(node.kids[0]);
   }
   openLoops_.pop_back();
 }
@@ -129,7 +128,7 @@ bool Rank::generalize(const Node& node, bool evenUncounted) {
   for (const Term object : changed) memory_.substitute(rehearsal.head, object, atTrip);
   state_.objects = std::move(rehearsal.head.objects);
 
-  playTrip(node);
+  eval(node.kids[0]);
   commit(node);
   // A trip that leaves the loop goes on by itself. For one that does not, the summary says how the loop ends.
   if (!state_.dead()) llvm::move(exits, std::back_inserter(pending_));

@@ -131,6 +131,9 @@ std::pair<Action, const char*> lookUp(StringRef name) {
       .Cases({"Initialized", "Finalized", "Query_thread"}, {Ask, "x"})
       .Case("Get_count", {Ask, "-tx"})
       .Cases({"Get_address", "Address"}, {Ask, "-x"})
+      .Case("Pack", {Pack, "-ct--xm"})
+      .Case("Unpack", {Pack, "--x-ctm"})
+      .Case("Pack_size", {Pack, "ctmx"})
       .Case("Comm_dup", {NewCommunicator, "mx"})
       .Cases({"Comm_create", "Comm_dup_with_info", "Cart_sub"}, {NewCommunicator, "m-x"})
       .Case("Comm_split", {NewCommunicator, "m--x"})
@@ -154,8 +157,8 @@ std::pair<Action, const char*> lookUp(StringRef name) {
       .Cases({"Wtime", "Wtick", "Get_version", "Get_library_version", "Pcontrol", "Aint_add", "Aint_diff",
               "Error_string", "Error_class"},
              {Anytime, ""})
-      .Cases({"Pack", "Unpack", "Pack_size", "Alloc_mem", "Free_mem", "Reduce_local", "Is_thread_main",
-              "Comm_compare", "Comm_test_inter", "Test_cancelled", "Topo_test", "Cartdim_get"},
+      .Cases({"Alloc_mem", "Free_mem", "Reduce_local", "Is_thread_main", "Comm_compare", "Comm_test_inter",
+              "Test_cancelled", "Topo_test", "Cartdim_get"},
              {Quiet, ""})
       .StartsWith("T_", {Anytime, ""})
       .StartsWith("Info_", {Anytime, ""})
@@ -221,7 +224,8 @@ StringRef operatorName(std::int64_t handle) {
 }
 
 Signature signatureOf(StringRef function) {
-  if (!function.consume_front("MPI_")) return {Action::Free, "-", function};
+  if (!function.consume_front("MPI_"))
+    return {function == "exit" ? Action::Exit : Action::Free, "-", function};
   if (const auto [action, parameters] = lookUp(function); action != Action::Unknown)
     return {action, parameters, function};
   for (const auto& [name, parameters] : collectives) {

@@ -77,7 +77,9 @@ enum class Action : std::uint8_t {
   Anytime,
   Ask,
   Abort,
-  Free, ///< C's `free`.
+  Exit, ///< C's `exit`.
+  Free, ///< C's `free`, and `delete`.
+  Pack,
   Datatype,
   Group,
   Topology,

@@ -118,19 +118,32 @@ std::optional<Node> predefined(const VarDecl* variable) {
   return value ? std::optional(integer(*value, ir::pointerType)) : std::nullopt;
 }
 
+Node deletion(FunctionLowering& function, const CXXDeleteExpr* expression) {
+  const Expr* pointer = expression->getArgument();
+  const std::optional<Library> library = libraryOf(function.context);
+  if (!library || !pointer->getType()->isPointerType()) return function.discard(pointer);
+  Node given = named(function.unit.spellingOf(pointer), sequence(Node{}, function.value(pointer)));
+  return named("free", function.at(expression, make(Op::Message, {}, *library, std::move(given), Node{})));
+}
+
 std::optional<Node> libraryCall(LibraryCall& call) {
-  const bool frees = call.name == "free";
-  if (call.site.object || call.site.result || (!frees && !call.name.starts_with("MPI_"))) return std::nullopt;
+  if (call.site.object || call.site.result ||
+      !(call.name.starts_with("MPI_") || call.is({"free", "exit", "atexit"})))
+    return std::nullopt;
   const std::optional<Library> library = libraryOf(call.function.context);
   const Signature signature = signatureOf(call.name);
   if (!library || (!signature.parameters.empty() && signature.parameters.size() != call.size()))
     return std::nullopt;
+  // The handler runs after `main`, and not here.
+  if (call.name == "atexit") return call.done(integer(0));
   Node message =
       named(call.name, call.function.at(call.site.expression, make(Op::Message, call.type, *library)));
   for (std::size_t index = 0; index < signature.parameters.size(); ++index)
     message.kids.push_back(operand(call, index, signature.parameters[index]));
-  message.kids.push_back(frees ? Node{} : effects(call, signature));
-  if (signature.action == Action::Abort) message.kids.back() = make(Op::Stop, {}, 0);
+  const bool stops = signature.action == Action::Abort || signature.action == Action::Exit;
+  message.kids.push_back(stops                              ? make(Op::Stop, {}, 0)
+                         : signature.action == Action::Free ? Node{}
+                                                            : effects(call, signature));
   return call.done(std::move(message));
 }
 

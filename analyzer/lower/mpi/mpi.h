@@ -7,6 +7,8 @@ namespace parcheck::lower::mpi {
 
 /// The handle that stands for the address of a library's object.
 std::optional<Node> predefined(const clang::VarDecl* variable);
+/// Evaluates the pointer. In a unit with MPI, it is also held against the buffers of unfinished requests.
+Node deletion(FunctionLowering& function, const clang::CXXDeleteExpr* expression);
 /// Gives nothing, and adds no step, for a function that is not MPI's.
 std::optional<Node> libraryCall(library::LibraryCall& call);
 
