@@ -79,7 +79,9 @@ public:
       std::erase_if(rest, [&](const Run& run) { return run.words == first.words && run.input.empty(); });
     if (experiment.isOpen() && !rest.empty()) last = experiment.attempt(recipe, rest);
     if (!last) return last.takeError();
-    return last->ended() ? showAnswers(buildSeconds, last->seconds) : llvm::Error::success();
+    // A short program is stopped too, where the sanitizer is slow to print its report.
+    const bool mayEnd = last->ended() || last->reason == Finished::Reason::Satisfied;
+    return mayEnd ? showAnswers(buildSeconds, last->seconds) : llvm::Error::success();
   }
 
 private:
