@@ -47,8 +47,9 @@ void Merger::addFinding(const Finding& finding) {
 void Merger::addGeneral(const Outcome& outcome) {
   std::vector<Finding>& known = findings_[outcome.verdict.location];
   for (const Finding& general : outcome.findings) {
-    const bool ofTail = general.rule.ends_with("missing-bounds-check") ||
-                        general.rule == "sycl-out-of-bounds" || general.rule.ends_with("incomplete-coverage");
+    const bool ofTail =
+        general.rule.ends_with("missing-bounds-check") || general.rule == "sycl-out-of-bounds" ||
+        general.rule.ends_with("incomplete-coverage") || general.rule.ends_with("barrier-divergence");
     if (ofTail && lucky_.contains({general.region, outcome.launcher}) &&
         llvm::none_of(known, [](const Finding& other) { return other.severity != Severity::Remark; }))
       known.push_back(general);

@@ -32,15 +32,16 @@ public:
     // A value from a counter that other instances move too can be anything, unless it is a ticket.
     const bool counted = a_.offset.has(Synchronized) && race_.meet.has(Synchronized) && stalledCounter();
     const Term exact = counted ? check_.terms.truth(true) : exactWhen(check_, race_.meet, accumulation);
-    race_.question = race_.question.with(exact);
-    if (!race_.values.holds(exact)) {
-      const solve::Solution solution = check_.ask(race_.question);
-      if (!solution.possible()) return "the index of " + both(pair_) + " is not understood well enough";
-      race_.values = solution.values;
-    }
+    if (!require(exact)) return "the index of " + both(pair_) + " is not understood well enough";
+    if (!require(modestSizes())) return both(pair_) + " may meet only for sizes that overflow an index";
     TermList ids = idsAround(a_.scope);
     ids.append(pair_.second(idsAround(b_.scope)));
-    race_.values = check_.smallest(race_.question, ids, race_.values);
+    // An input that moves both accesses alike is free, but the element that is named depends on it.
+    race_.shown = race_.question;
+    for (const Term input : check_.inputs(a_.offset))
+      if (!llvm::is_contained(check_.inputs(race_.question.conditions), input))
+        race_.shown = race_.shown.with(ge(input, 1));
+    race_.values = check_.smallest(race_.shown, ids, race_.values);
     if (mayBeChained(check_, pair_, race_.values))
       return "a chain of dependences may order the accesses to " + both(pair_);
 
@@ -60,6 +61,29 @@ public:
   }
 
 private:
+  /// Narrows the question. False if no values are then found.
+  bool require(Term condition) {
+    race_.question = race_.question.with(condition);
+    if (race_.values.holds(condition)) return true;
+    const solve::Solution solution = check_.ask(race_.question);
+    race_.values = solution.values;
+    return solution.possible();
+  }
+
+  /// Wrapping is modelled for sizes that are too small to overflow, so a witness may not wrap a huge one.
+  Term modestSizes() const {
+    constexpr Int largest = Int{1} << 24;
+    bool wraps = false;
+    visit(race_.question.conditions,
+          [&](Term part) { return !(wraps |= part.is(Kind::Wrap) && part.has(Open)); });
+    const TermList values = wraps ? leaves(race_.question.conditions) : TermList();
+    Term modest = check_.terms.truth(true);
+    if (llvm::any_of(values, [](Term leaf) { return leaf.is(Role::Input); }))
+      for (const Term leaf : values)
+        if (leaf.is(Role::Input) || leaf.is(Role::Counter)) modest &= le(leaf, largest) & ge(leaf, -largest);
+    return modest;
+  }
+
   /// Why synchronisation that is not modelled may order the two; empty if there is none.
   std::string handMadeOrder() const {
     for (const Hazard& hazard : check_.region.hazards)

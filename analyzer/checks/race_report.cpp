@@ -47,7 +47,7 @@ private:
     Finding& finding = check_.report(rule, race_.severity, a_.site, std::move(message));
     finding.subject = name_;
     finding.witness.touches = {first_.touch(a_), second_.touch(b_)};
-    const std::string with = recordInputs(check_, finding, race_.question, race_.values);
+    const std::string with = recordInputs(check_, finding, race_.shown, race_.values);
     if (std::optional<LaunchShape>& shape = finding.witness.launch)
       for (int axis = 0; axis < 3; ++axis) {
         shape->grid[axis] =

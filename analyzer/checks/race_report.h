@@ -10,7 +10,8 @@ struct Race {
   Pair pair;
   Question happen; ///< That both accesses are made, at the same time.
   Question question;
-  Term meet; ///< That they touch the same bytes.
+  Question shown; ///< The same, with every input that the witness names.
+  Term meet;      ///< That they touch the same bytes.
   solve::Valuation values;
   Severity severity = Severity::Error;
   TermList inputs; ///< Those that decide whether they meet.

@@ -10,6 +10,12 @@ using namespace model;
 
 namespace {
 
+/// A grid that a function out of view has worked out says no more than no launch at all.
+bool isInView(const Launch& launch, int axis) {
+  const Term size = launch.askedGrid[axis];
+  return launch.site && !size.is(Role::Unknown) && !(size.is(Meaning::Load) && !size[2].constant());
+}
+
 /// That the thread's position along the axis is past the items for which the host made blocks.
 std::optional<Question> pastTheItems(RegionCheck& check, const Access& access, const GlobalId& id) {
   const Launch& launch = *check.region.launch;
@@ -44,7 +50,7 @@ std::optional<Question> withoutLimit(RegionCheck& check, const Access& access, c
       return mentions(test, block) && llvm::is_contained(leaves(test), block);
     });
   });
-  if (limited || launch.site || launch.grid[id.axis].constant()) return std::nullopt;
+  if (limited || launch.grid[id.axis].constant()) return std::nullopt;
   return Question{{eq(block, launch.grid[id.axis] - 1) & eq(id.thread, launch.block[id.axis] - 1) &
                        ge(block, 1) & ge(id.thread, 1),
                    access.guard},
@@ -75,7 +81,7 @@ bool report(RegionCheck& check, const Access& access, const Question& question) 
   const std::string with = recordInputs(check, finding, question, values);
   finding.related.push_back(
       {(launch.site ? launch.site : access.site).location(),
-       launch.site
+       isInView(launch, 0)
            ? words("{0}the grid rounds up to {1}, and {2} {3} {4}", with,
                    shapeOf(check, *finding.witness.launch), touch.instance, verbFor(access),
                    view.element(access))
@@ -100,7 +106,8 @@ void checkTails(RegionCheck& check) {
                                                "' covers the range that the launch and the guards allow");
     for (const GlobalId& id :
          isGlobal(check, *access) ? globalIds(launch, access->offset) : std::vector<GlobalId>()) {
-      const auto question = launch.site ? pastTheItems(check, *access, id) : withoutLimit(check, *access, id);
+      const auto question =
+          isInView(launch, id.axis) ? pastTheItems(check, *access, id) : withoutLimit(check, *access, id);
       if (!question || !report(check, *access, *question)) continue;
       explained.insert_range(std::array{access->guard, access->object});
       break;

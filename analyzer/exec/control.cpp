@@ -148,6 +148,7 @@ Executor::Checkpoint Executor::checkpoint() {
     point.gaps = region->gaps.size();
     point.tasks = region->tasks.size();
     point.branches = region->branches.size();
+    point.locks = open_.locks.size();
     point.sinks = open_.sinks;
     point.afterSource = open_.afterSource;
   }
@@ -168,6 +169,7 @@ void Executor::rollBack(const Checkpoint& to) {
     region->gaps.resize(to.gaps);
     region->tasks.resize(to.tasks);
     region->branches.resize(to.branches);
+    open_.locks.resize(to.locks);
     open_.sinks = to.sinks;
     open_.afterSource = to.afterSource;
   }

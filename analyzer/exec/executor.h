@@ -73,6 +73,7 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
     std::size_t gaps = 0;
     std::size_t tasks = 0;
     std::size_t branches = 0;
+    std::size_t locks = 0;
     unsigned sinks = 0;
     bool afterSource = false;
   };

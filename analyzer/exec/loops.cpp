@@ -43,6 +43,7 @@ public:
       runBody();
       if (!x_.state_.dead() && (findWrites() || findNextValues())) {
         if (pass < maxPasses) continue;
+        findNextValues();
         x_.gap(node_, "what this loop changes was not found within the limit");
       }
       const Term continues = without(x_.state_.path, head_);

@@ -214,7 +214,12 @@ Term Executor::convert(const Node& node) {
   if (open_.region && open_.region->launch && from.size == 4 && to.size == 8 && value.has(Instance))
     hazard(Hazard::Kind::NarrowIndex, site(node.kids[0]), site(node), terms_.truth(true), value);
   if (!to.isInteger() || rangeOf(from).within(rangeOf(to))) return value;
-  return wrap(value, 8 * to.size, to.kind == ir::TypeKind::Signed);
+  const Term converted = wrap(value, 8 * to.size, to.kind == ir::TypeKind::Signed);
+  // Sizes that were taken not to be negative must not be so in a witness either.
+  if (converted == value && to.kind == ir::TypeKind::Unsigned && value->range.low < 0)
+    for (const Term size : leaves(value))
+      if (size.is(Role::Input)) state_.given &= ge(size, 0);
+  return converted;
 }
 
 Term Executor::realToInteger(const Node& node, Term value) {

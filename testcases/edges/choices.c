@@ -25,3 +25,24 @@ void narrow_counter(float *a, unsigned char n, int step) {
 #pragma omp parallel for
   for (unsigned char i = 0; i < n; i += step) a[i] += 1;
 }
+
+void start_made_unsigned(float *a, int first) {
+#pragma omp parallel for
+  for (unsigned i = first; i < 2; i += 2) a[i] = a[i + 2];
+}
+
+void critical_read_in_a_nested_team(float *a, const float *b, int n) {
+#pragma omp parallel for
+  for (int i = 0; i < n; i++) {
+#pragma omp parallel sections
+    {
+#pragma omp section
+      {
+        float value;
+#pragma omp critical
+        value = b[i];
+        a[i] = value;
+      }
+    }
+  }
+}

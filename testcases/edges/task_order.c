@@ -29,3 +29,10 @@ void child_waits_for_its_own_child(float *a) {
     a[0] = 2;
   }
 }
+
+float combined_taskloop_shares(int n) {
+  float last = 0;
+#pragma omp parallel master taskloop
+  for (int i = 0; i < n; i++) last = i; // expect: error omp-shared-variable
+  return last;
+}

@@ -175,6 +175,8 @@ private:
   }
 
   void firstPrivate(const OMPFirstprivateClause* written) {
+    // Clang adds copies for a combined taskloop, but the standard shares what its `parallel` shares.
+    if (written->isImplicit() && leaves_.front() == Construct::Parallel) return;
     // What Clang adds for a target's scalars makes one copy for the whole device.
     const auto* const target = llvm::find(leaves_, Construct::Target);
     const std::size_t leaf =
