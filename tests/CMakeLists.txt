@@ -27,3 +27,6 @@ foreach(folder IN LISTS folders)
   add_dependencies(tests ${folder}_tests parcheck)
   add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_brief=1)
 endforeach()
+
+add_subdirectory(fuzz)
+add_subdirectory(properties)
