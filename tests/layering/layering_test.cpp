@@ -53,6 +53,9 @@ TEST(Layering, EachFolderIncludesOnlyWhatLiesBelowIt) {
     for (const auto& entry :
          fs::recursive_directory_iterator(fs::path(PARCHECK_SOURCE_DIR) / folder, absent)) {
       if (!entry.is_regular_file()) continue;
+      // The harness's support code is shipped and compiled apart, and finds its own headers by relative
+      // paths.
+      if (entry.path().string().starts_with(PARCHECK_SOURCE_DIR "/runtime/support/")) continue;
       ++files;
       for (const std::string& name : includedFolders(entry.path()))
         EXPECT_TRUE(!guarded.contains(name) || allowed.contains(name) || name == fs::path(folder).filename())
