@@ -28,11 +28,14 @@ Recipe recipeFor(const Experiment& experiment) {
   const std::optional<Words> includes = wrapperFlags("compile");
   if (!includes)
     recipe.obstacle = "Open MPI was not found; on Debian and Ubuntu, install libopenmpi-dev and openmpi-bin";
-  ClangBuild build{.source = [&](const Outline& unit) { return experiment.program.source(unit, "", {}); },
-                   .compileFlags = includes.value_or(Words()),
-                   .linkFlags = wrapperFlags("link").value_or(Words()),
-                   .supportFlags = includes.value_or(Words()),
-                   .supportSources = {"mpi/watch.c", "mpi/messages.c", "mpi/collectives.c"}};
+  const char* prelude =
+      experiment.isPending("mpi-invalid-argument") ? "#include \"parcheck/mpi/elements.h\"\n" : "";
+  ClangBuild build{
+      .source = [&](const Outline& unit) { return experiment.program.source(unit, prelude, {}); },
+      .compileFlags = includes.value_or(Words()),
+      .linkFlags = wrapperFlags("link").value_or(Words()),
+      .supportFlags = includes.value_or(Words()),
+      .supportSources = {"mpi/watch.c", "mpi/messages.c", "mpi/collectives.c"}};
   // Even an access that is plainly in bounds must be checked, since the buffer of a receive is poisoned.
   llvm::append_values(build.compileFlags, "-DOMPI_SKIP_MPICXX", "-fsanitize=address", "-mllvm", "-asan-opt=0",
                       "-mllvm", "-asan-use-stack-safety=0");

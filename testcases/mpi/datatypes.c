@@ -1,5 +1,6 @@
 // Bytes fit any buffer. Other datatypes must be the buffer's own.
 #include <mpi.h>
+#include <stddef.h>
 #include <stdint.h>
 
 int main(int argc, char **argv) {

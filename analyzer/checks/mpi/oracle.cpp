@@ -15,7 +15,7 @@ constexpr long maxSolverWorkPerPlay = 1'500'000;
 constexpr long stepsPerQuestion = 200;
 constexpr std::size_t maxRelevantFacts = 32;
 constexpr std::size_t maxUnknowns = 32;
-constexpr unsigned maxFactDepth = 16;
+constexpr unsigned maxFactDepth = 24;
 constexpr int maxSelections = 8;
 /// A fault that needs a smaller size than this is taken to need a size that nobody would give.
 constexpr Int plausibleSize = 32;
@@ -60,7 +60,7 @@ solve::Solution Oracle::answer(llvm::ArrayRef<Term> conditions) {
 
 void Oracle::learn(Term fact) { add(fact, false); }
 
-TermList Oracle::withFacts(llvm::ArrayRef<Term> conditions, bool decisionsToo) const {
+TermList Oracle::withFacts(llvm::ArrayRef<Term> conditions, bool decisionsToo, bool* complete) const {
   TermList all(conditions);
   llvm::append_range(all, conjuncts(factsOf(conditions)));
   llvm::SmallDenseSet<Term, 16> relevant;
@@ -69,17 +69,27 @@ TermList Oracle::withFacts(llvm::ArrayRef<Term> conditions, bool decisionsToo) c
   const std::size_t most = all.size() + maxRelevantFacts;
   for (std::size_t before = 0; before != all.size();) {
     before = all.size();
-    for (std::size_t index = facts_.size(); index-- > 0 && all.size() < most;) {
+    for (std::size_t index = facts_.size(); index-- > 0;) {
       const Fact& fact = facts_[index];
-      if (used[index] || (fact.decided && !decisionsToo) || fact.condition->depth > maxFactDepth ||
+      if (used[index] || (fact.decided && !decisionsToo) ||
           llvm::none_of(fact.leaves, [&](Term leaf) { return relevant.contains(leaf); }))
         continue;
       used[index] = true;
+      if (all.size() >= most || fact.condition->depth > maxFactDepth) {
+        if (complete) *complete = false;
+        continue;
+      }
       relevant.insert_range(fact.leaves);
       all.push_back(fact.condition);
     }
   }
   return all;
+}
+
+bool Oracle::isPossible(Term condition) {
+  bool complete = true;
+  const TermList all = withFacts(condition, true, &complete);
+  return complete && answer(all).possible();
 }
 
 bool Oracle::decide(int rank, const Fork& fork) {
@@ -113,7 +123,7 @@ bool Oracle::decide(int rank, const Fork& fork) {
     } else {
       outcome = first.value_or(fork.preferred) != (pick({}) == 1);
     }
-    decisions_.push_back({fork, occasion, *outcome, personal});
+    decisions_.push_back({fork, occasion, *outcome, personal, isPossible(*outcome ? condition : ~condition)});
   }
   if (!first) first = outcome;
   add(*outcome ? condition : ~condition, true);
@@ -201,11 +211,12 @@ Risk Oracle::assess(Term fault, llvm::ArrayRef<Term> sizes) {
   const Term condition = fault & plausible & (certain ? positive : fault.of(1));
   const TermList all = withFacts(condition);
   const solve::Solution shown = answer(all);
-  if (!shown.possible()) return {Unknown};
+  if (!shown.possible() || !isPossible(condition)) return {Unknown};
   return {certain ? Certain : Possible, condition, solver_.smallest(all, leaves(condition), shown.values)};
 }
 
 bool Oracle::isCredible(const Decision& decision, Basis basis) const {
+  if (!decision.possible) return false;
   const Fork& fork = decision.fork;
   const bool exit = fork.kind == Fork::Kind::Exit || fork.kind == Fork::Kind::LoopExit;
   const bool stays = exit && decision.outcome == fork.preferred;

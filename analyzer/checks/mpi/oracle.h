@@ -81,13 +81,16 @@ private:
     Occasion occasion;
     bool outcome = false;
     bool personal = false;
+    bool possible = true; ///< False if the solver could not show that the facts allow it.
   };
   struct Vote {
     std::optional<bool> first;
     int ranks = 0;
   };
 
-  TermList withFacts(llvm::ArrayRef<Term> conditions, bool decisionsToo = true) const;
+  /// Sets `complete`, if it is given, to whether no fact that bears on them was left out.
+  TermList withFacts(llvm::ArrayRef<Term> conditions, bool decisionsToo = true, bool* complete = nullptr) const;
+  bool isPossible(Term condition);
   solve::Solution answer(llvm::ArrayRef<Term> conditions);
   bool isImpossible(llvm::ArrayRef<Term> conditions) { return answer(withFacts(conditions)).impossible(); }
   bool isOriginal(Term condition) const;

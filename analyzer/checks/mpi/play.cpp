@@ -248,7 +248,7 @@ void Play::judge() {
   llvm::erase_if(record.faults, [&](Fault& fault) {
     Finding& finding = fault.finding;
     // A program that refuses its input or its number of ranks would have ended first.
-    if (finding.rule.empty() || (aborted && fault.basis != Basis::Text && oracle.isPlain())) return true;
+    if (finding.rule.empty() || (aborted && fault.halts && oracle.isPlain())) return true;
     const bool byTrips = fault.basis >= Basis::Collectives
                              ? fault.trip || !inStep
                              : fault.basis == Basis::Rank && fault.trip && doubt(fault);

@@ -65,6 +65,7 @@ private:
   void ask(const Call& call);
   /// Reports an argument with which the call cannot go on.
   void reject(const Call& call, std::string message, Risk risk = {});
+  
   /// Gives the call the effects on memory that its declaration allows.
   void blur(const Call& call) { eval(call.site.node->kids.back()); }
   std::optional<Int> known(const Call& call, Term value);
@@ -82,6 +83,8 @@ private:
   /// Checks all but the buffer's extent.
   std::optional<Buffer> bufferOf(const Call& call, char role, Term count);
   void checkExtent(const Call& call, const Buffer& buffer, const std::string& why = "");
+  /// Holds the datatype against the values in a buffer whose declaration says too little.
+  void checkContents(const Call& call, const Buffer& buffer);
   Payload payloadOf(const Buffer& buffer);
   /// `from` is a part of the payload's buffer.
   void deliver(const Payload& payload, const Buffer& from, const Buffer& to, unsigned marks);
@@ -133,6 +136,7 @@ private:
   std::vector<std::size_t> requestsInFlight() const override { return active_; }
   void touched(const Node& node, Term address, Term bytes, const Recorded& what) override;
   void settled() override;
+  void checkRoom(const Call& call, char role, Int bytes);
   void begin(const Call& call, Request request);
   void manageRequests(const Call& call);
   std::optional<std::vector<std::optional<std::size_t>>> requestsOf(const Call& call);

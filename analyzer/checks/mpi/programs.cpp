@@ -20,14 +20,14 @@ namespace {
 // Limits on the work for one program; docs/mpi.md states them.
 constexpr std::array usualCounts{2, 3, 4, 5, 6, 7, 8};
 constexpr std::array largerCounts{9, 12, 16}; ///< For a program that accepts none of the usual ones.
-constexpr long maxSteps = 2'000'000;
-constexpr long maxStepsPerPlay = 800'000;
-constexpr long maxStepsUnrolled = 250'000;
+constexpr long maxSteps = 1'000'000;
+constexpr long maxStepsPerPlay = 400'000;
+constexpr long maxStepsUnrolled = 200'000;
 constexpr std::size_t maxPlaysPerCount = 96;
 /// Once a proof is out of reach, only this many ranks are searched for a fault, and only near the first path.
 constexpr int searchedRanks = 4;
 constexpr std::size_t maxSearchedPlays = 16;
-constexpr long maxSearchedSteps = 600'000;
+constexpr long maxSearchedSteps = 400'000;
 constexpr int openTripsPlayed = 6;
 constexpr std::size_t maxReasons = 4;
 
@@ -68,6 +68,9 @@ public:
   Outcome run(const Options& options) {
     explore(usualCounts);
     if (!isSearching() && llvm::none_of(counts_, std::mem_fn(&Count::accepted))) explore(largerCounts);
+    // A rank that does not exist may only mean that the program needs more of them.
+    if (llvm::any_of(seen_, [&](const Seen& seen) { return seen.fault.halts && seen.fault.finding.rule == "mpi-invalid-argument" && seen.counts.size() == usualCounts.size(); }))
+      explore(largerCounts.back());
     // Only exact values can clear a fault that summarised ones showed.
     if (isSearching() && seen_.empty())
       for (auto& [fault, count] : unconfirmed_) add(std::move(fault), *count);

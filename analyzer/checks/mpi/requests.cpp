@@ -28,6 +28,14 @@ std::string describeUse(const Call& call, const Buffer& buffer) {
 
 } // namespace
 
+void Process::checkRoom(const Call& call, char role, Int bytes) {
+  const auto places = targets(call[role]);
+  const Term extent = places.size() == 1 && places[0].object ? extentOf(places[0].object) : Term();
+  if (extent && gt(places[0].offset + bytes, extent).isTrue())
+    reject(call, formatv("{0} has no room for the {1} of rank {2}'s {3}", call.quoted(role),
+                         role == 'R' ? "request" : "statuses", rank_, call.name()));
+}
+
 void Process::begin(const Call& call, Request request) {
   const Term earlier = call['R'].constant() ? Term() : read(call['R'], abi_->handle);
   if (const auto number =
@@ -37,13 +45,7 @@ void Process::begin(const Call& call, Request request) {
   active_.push_back(requests_.size());
   requests_.push_back(std::move(request));
   putHandle(call['R'], Handle::Request, active_.back());
-  if (const auto places = targets(call['R']); places.size() == 1 && places[0].object && !play_.isFaulty(call))
-    if (const Term extent = extentOf(places[0].object); extent && ge(places[0].offset, extent).isTrue()) {
-      play_.report(
-          Basis::Rank, "mpi-invalid-argument", call,
-          formatv("the request {0} lies past the end of its array on rank {1}", call.quoted('R'), rank_));
-      play_.halt(rank_);
-    }
+  checkRoom(call, 'R', abi_->handle.size);
 }
 
 /// Nothing stands for a null request.
@@ -132,6 +134,7 @@ void Process::complete(const Call& call, const std::vector<std::optional<std::si
       untested |= !std::exchange(requests_[*number].tested, true) &&
                   (things.back().operation || things.back().collective);
     }
+  if (call.signature.name.ends_with("all")) checkRoom(call, 'S', Int(numbers.size()) * abi_->statusSize);
   const bool one = call.signature.name.ends_with("any");
   const bool some = call.signature.name.ends_with("some");
   const bool all = (!one && !some) || things.empty();

@@ -61,6 +61,18 @@ bool names_agree(const char* a, const char* b) {
   return kindOf(a) == 0 || kindOf(b) == 0 || kindOf(a) == kindOf(b);
 }
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): elements.h declares it, for the program.
+MPI_Datatype parcheck_typed(const char* element, int size, MPI_Datatype type) {
+  char name[MPI_MAX_OBJECT_NAME];
+  name_type(type, name);
+  const int bytes = (int)denseBytes(1, type);
+  if (size > 0 && bytes > 1 && kindOf(name) != 0 && !strstr(name, "COMPLEX") &&
+      (bytes != size || !names_agree(element, name)))
+    watch_fail("mismatch", NULL, "rank %d passed elements of %d bytes, which need %s, as %s of %d bytes",
+               watch_rank(), size, element, name, bytes);
+  return type;
+}
+
 static const Flight* flightAt(const char* address, size_t bytes, bool sendsToo) {
   const Flight* flight = flights;
   while (flight && !(flight->copy && (sendsToo || flight->receives) &&
