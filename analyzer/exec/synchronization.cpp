@@ -193,7 +193,11 @@ std::vector<HeldLock> Executor::heldLocks() {
     const auto index = static_cast<std::size_t>(cell.offset / 8);
     if (index >= open_.locks.size() || cell.value.isFalse()) continue;
     const Lock& lock = open_.locks[index];
-    if (lock.holder && lock.holder->contains(scope_))
+    // A task may run after its creator has let go of the lock.
+    if (lock.holder && lock.holder->contains(scope_) &&
+        llvm::none_of(scopesBetween(scope_, lock.holder), [](const Scope* scope) {
+          return scope->kind == ScopeKind::Task && !scope->deferred.isFalse();
+        }))
       held.push_back({lock.address, ge(cell.value, 1), lock.holder});
   }
   return held;

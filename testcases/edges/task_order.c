@@ -36,3 +36,17 @@ float combined_taskloop_shares(int n) {
   for (int i = 0; i < n; i++) last = i; // expect: error omp-shared-variable
   return last;
 }
+
+void task_made_under_a_lock(float *a) {
+#pragma omp parallel
+#pragma omp single
+  {
+#pragma omp critical
+    {
+#pragma omp task
+      a[0] += 1; // expect: error omp-data-race
+    }
+#pragma omp critical
+    a[0] += 2;
+  }
+}
