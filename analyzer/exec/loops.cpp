@@ -96,6 +96,7 @@ private:
   void runBody() {
     carried_.clear();
     for (const Written& entry : written_) carry(entry);
+    bodyStart_ = x_.memory_.journal().size();
     const Term reached = x_.terms_.symbol("reached", Role::Placeholder, {0, 1});
     reachedSymbol_ = reached;
     scope_->size = x_.terms_.symbol("trips", Role::Placeholder);
@@ -165,6 +166,15 @@ private:
       written_.push_back({slot, object ? object->function : nullptr, object ? object->slot : 0});
     }
     if (written_.size() == before) return false;
+    // While its counter was still a constant, the loop seemed to write single elements.
+    const auto body = llvm::ArrayRef(x_.memory_.journal()).drop_front(bodyStart_);
+    llvm::erase_if(written_, [&](const Written& entry) {
+      return entry.slot.stride == 0 && !llvm::is_contained(body, entry.slot) &&
+             llvm::any_of(body, [&](const Slot& slot) {
+               return slot.stride != 0 && slot.object == entry.slot.object && slot.type == entry.slot.type &&
+                      slot.overlaps(entry.slot);
+             });
+    });
     // A smear drops the cells that it covers, so smears go first.
     llvm::partition(written_, [](const Written& entry) { return Carried{entry.slot}.isVersion(); });
     memo() = written_;
@@ -306,6 +316,7 @@ private:
   const Node& node_;
   const Executor::Checkpoint start_;
   Scope* scope_ = nullptr;
+  std::size_t bodyStart_ = 0; ///< In the journal.
   bool divided_ = false;
   Term marker_;
   Term counter_;

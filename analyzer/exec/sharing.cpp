@@ -14,6 +14,16 @@ std::vector<Executor::PrivateCopy> Executor::privatize(const Node& directive,
   // Copies get their first values where the construct is met, and then belong to it.
   const std::size_t firstObject = run_.objects.size();
   std::vector<PrivateCopy> copies;
+  // So do those of a construct that is deferred as a whole, whose own task is open already.
+  Scope* const task = scope_->kind == ScopeKind::Task && scope_->site.samePlace(site(directive)) &&
+                              scope_->site.node != &directive
+                          ? scope_
+                          : nullptr;
+  const Clocks own = clocks();
+  if (task) {
+    leave();
+    setClocks(task->entry);
+  }
   for (const Node& clause : llvm::drop_end(directive.kids)) {
     if (clause.as<ClauseKind>() > ClauseKind::Reduction) continue;
     PrivateCopy made{&clause, eval(clause.kids[0])};
@@ -28,6 +38,10 @@ std::vector<Executor::PrivateCopy> Executor::privatize(const Node& directive,
       open_.linear.push_back(made);
     }
     copies.push_back(made);
+  }
+  if (task) {
+    scope_ = task;
+    setClocks(own);
   }
   const std::size_t lastObject = run_.objects.size();
   const Scope& scope = open();

@@ -133,6 +133,21 @@ std::optional<Node> arithmetic(LibraryCall& call) {
   return std::nullopt;
 }
 
+/// `qsort` and `bsearch`, whose comparison is given elements of the array.
+std::optional<Node> sorting(LibraryCall& call) {
+  const bool sorts = call.name == "qsort";
+  if (call.size() != (sorts ? 4 : 5) || (!sorts && call.name != "bsearch")) return std::nullopt;
+  const std::size_t array = sorts ? 0 : 1;
+  const Node& first = call.arguments[array];
+  call.touch(sorts ? TouchKind::Write : TouchKind::Read, call.expressions[array], first,
+             binary(Operator::Multiply, call.arguments[array + 1], call.arguments[array + 2]));
+  call.add(call.function.repeat(call.arguments[array + 1], [&](const Node& index) {
+    return call.function.callBack(call.expressions.back(), call.arguments.back(),
+                                  [&](QualType) { return element(first, index, call.arguments[array + 2]); });
+  }));
+  return sorts ? call.done() : call.done(somewhereIn(first));
+}
+
 /// Vector loads and stores, which touch as many bytes as their register holds.
 std::optional<Node> intrinsic(LibraryCall& call) {
   const llvm::StringRef name = call.name;
@@ -162,7 +177,7 @@ std::optional<Node> cFunction(LibraryCall& call) {
   if (call.is({"exit", "abort", "_exit", "trap", "__trap", "unreachable"}))
     return call.done(make(Op::Stop, {}, 0));
   if (call.is({"assume_aligned", "launder"})) return call.done(call.arguments.front());
-  for (const auto model : {memory, arithmetic, intrinsic})
+  for (const auto model : {memory, arithmetic, sorting, intrinsic})
     if (auto lowered = model(call)) return lowered;
   return std::nullopt;
 }

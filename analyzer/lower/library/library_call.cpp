@@ -235,7 +235,8 @@ Node bySignature(LibraryCall& call) {
                            ? call.arguments.front()
                            : somewhereIn(call.arguments.front()));
     if (call.size() > 0 && holdsPointer(call.typeOf(0))) firstPointer = pointerIn(call, 0);
-    if (firstPointer) return call.yieldPointer(somewhereIn(*firstPointer));
+    if (firstPointer && !(result->isPointerType() && isHandle(result->getPointeeType())))
+      return call.yieldPointer(somewhereIn(*firstPointer));
     return call.yieldPointer(isPure || (result->isPointerType() && result->getPointeeType()->isCharType())
                                  ? pure(call.name, ir::pointerType, std::move(inputs))
                                  : call.unknownResult());
