@@ -160,7 +160,7 @@ std::string InstanceView::element(const Access& access) const {
   if (!made.element) return access.site.text().empty() ? made.object : access.site.text();
   return llvm::StringRef(access.site.text()).count('[') > 1 && !access.object.is(Kind::Symbol)
              ? access.site.text()
-         : llvm::StringRef(access.site.text()).count("][") > 0
+         : llvm::StringRef(access.site.text()).contains("][")
              ? words("element {0} of {1}", *made.element, made.object)
              : words("{0}[{1}]", made.object, *made.element);
 }
@@ -172,18 +172,18 @@ TermList idsAround(const Scope* scope) {
 }
 
 std::string recordInputs(const RegionCheck& check, Finding& finding, const Question& question,
-                         const solve::Valuation& found) {
+                         const solve::Valuation& values) {
   const TermList facts = wayIn(check);
-  const solve::Values chosen = enter(check, facts, question, found);
-  const auto values = [&](Term term) { return chosen.lookup_or(term, found(term)); };
+  const solve::Values chosen = enter(check, facts, question, values);
+  const auto valueOf = [&](Term term) { return chosen.lookup_or(term, values(term)); };
   TermList sources = question.conditions;
   TermList dimensions;
   if (const std::optional<Launch>& launch = check.region.launch) {
     LaunchShape& shape = finding.witness.launch.emplace();
     for (int axis = 0; axis < 3; ++axis) {
-      shape.grid[axis] = narrow(std::max(values(launch->grid[axis]), values(launch->blockIndex[axis]) + 1));
+      shape.grid[axis] = narrow(std::max(valueOf(launch->grid[axis]), valueOf(launch->blockIndex[axis]) + 1));
       shape.block[axis] =
-          narrow(std::max(values(launch->block[axis]), values(launch->threadIndex[axis]) + 1));
+          narrow(std::max(valueOf(launch->block[axis]), valueOf(launch->threadIndex[axis]) + 1));
       dimensions.append({launch->grid[axis], launch->block[axis]});
       if (launch->site) sources.append({launch->askedGrid[axis], launch->askedBlock[axis]});
     }
@@ -196,9 +196,9 @@ std::string recordInputs(const RegionCheck& check, Finding& finding, const Quest
     if (llvm::is_contained(dimensions, input) ||
         (input.is(Kind::Apply) && !check.run.spellings.contains(input)) || name == "?")
       continue;
-    finding.witness.values.push_back({name, narrow(values(input))});
+    finding.witness.values.push_back({name, narrow(valueOf(input))});
     if (shown.size() < maxInputsShown && llvm::is_contained(telling, input))
-      shown.push_back(name + " = " + toString(values(input)));
+      shown.push_back(name + " = " + toString(valueOf(input)));
   }
   return shown.empty() ? "" : "with " + listed(shown) + ", ";
 }

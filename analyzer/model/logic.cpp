@@ -8,7 +8,7 @@
 namespace parcheck::model {
 namespace {
 
-Term condition(Kind kind, llvm::ArrayRef<Term> args) {
+Term interned(Kind kind, llvm::ArrayRef<Term> args) {
   return args.front()->pool->intern(kind, 0, args, {}, {0, 1});
 }
 
@@ -52,7 +52,7 @@ Term junction(Terms& pool, Kind kind, llvm::ArrayRef<Term> conditions) {
                           : contains(args, opposite))
       return pool.truth(absorbing);
   }
-  return condition(kind, args);
+  return interned(kind, args);
 }
 
 /// Whether two polynomials have the same monomials, those of `b` taken with `sign`.
@@ -95,7 +95,7 @@ Term ge(Term a, Term b) {
     return a.of(difference->range.low >= 0 ? 1 : 0);
   if (const Term test = throughChoice(difference, [](Int value) { return value >= 0; })) return test;
   const Int divisor = stride(difference);
-  return condition(Kind::Ge, divisor == 1 ? difference : div(difference, a.of(divisor)));
+  return interned(Kind::Ge, divisor == 1 ? difference : div(difference, a.of(divisor)));
 }
 
 Term eq(Term a, Term b) {
@@ -108,26 +108,26 @@ Term eq(Term a, Term b) {
   if (divisor != 1) difference = div(difference, a.of(divisor));
   if (difference->range.low == 0) return le(difference, 0);
   if (difference->range.high == 0) return ge(difference, 0);
-  return condition(Kind::Eq, monomials(difference).front().coefficient < 0 ? -difference : difference);
+  return interned(Kind::Eq, monomials(difference).front().coefficient < 0 ? -difference : difference);
 }
 
-Term operator~(Term term) {
-  if (const auto value = term.constant()) return term.of(*value == 0 ? 1 : 0);
-  if (!term.isCondition()) return eq(term, 0);
-  if (term->negation) return term->negation;
+Term operator~(Term condition) {
+  if (const auto value = condition.constant()) return condition.of(*value == 0 ? 1 : 0);
+  if (!condition.isCondition()) return eq(condition, 0);
+  if (condition->negation) return condition->negation;
   Term opposite;
-  if (term.is(Kind::Ge)) {
-    opposite = condition(Kind::Ge, -term[0] - 1);
-  } else if (term.is(Kind::Eq) || term.is(Kind::Ne)) {
-    opposite = condition(term.is(Kind::Eq) ? Kind::Ne : Kind::Eq, term[0]);
+  if (condition.is(Kind::Ge)) {
+    opposite = interned(Kind::Ge, -condition[0] - 1);
+  } else if (condition.is(Kind::Eq) || condition.is(Kind::Ne)) {
+    opposite = interned(condition.is(Kind::Eq) ? Kind::Ne : Kind::Eq, condition[0]);
   } else {
     TermList args;
-    for (const Term arg : term->args) args.push_back(~arg);
+    for (const Term arg : condition->args) args.push_back(~arg);
     llvm::sort(args, earlier);
-    opposite = condition(term.is(Kind::And) ? Kind::Or : Kind::And, args);
+    opposite = interned(condition.is(Kind::And) ? Kind::Or : Kind::And, args);
   }
-  opposite->negation = term;
-  return term->negation = opposite;
+  opposite->negation = condition;
+  return condition->negation = opposite;
 }
 
 Term all(Terms& pool, llvm::ArrayRef<Term> conditions) { return junction(pool, Kind::And, conditions); }
@@ -139,20 +139,20 @@ Term allEqual(Terms& pool, llvm::ArrayRef<Term> a, llvm::ArrayRef<Term> b) {
   return all(pool, equalities);
 }
 
-Term ite(Term test, Term a, Term b) {
-  if (const auto value = test.constant()) return *value != 0 ? a : b;
-  const Term opposite = ~test;
-  a = settled(a, test, opposite);
-  b = settled(b, opposite, test);
+Term ite(Term condition, Term a, Term b) {
+  if (const auto value = condition.constant()) return *value != 0 ? a : b;
+  const Term opposite = ~condition;
+  a = settled(a, condition, opposite);
+  b = settled(b, opposite, condition);
   if (a == b) return a;
   if (isTruthValue(a) && isTruthValue(b)) {
-    if (a.constant()) return a.isTrue() ? test | b : opposite & b;
-    if (b.constant()) return b.isTrue() ? opposite | a : test & a;
-    return (test & a) | (opposite & b);
+    if (a.constant()) return a.isTrue() ? condition | b : opposite & b;
+    if (b.constant()) return b.isTrue() ? opposite | a : condition & a;
+    return (condition & a) | (opposite & b);
   }
 
   // What both sides share stays outside, so that a pointer keeps its object and a counter its base.
-  Terms& pool = *test->pool;
+  Terms& pool = *condition->pool;
   Monomials shared = monomials(a);
   const Monomials others = monomials(b);
   llvm::erase_if(shared, [&](const Monomial& x) {
@@ -161,41 +161,43 @@ Term ite(Term test, Term a, Term b) {
   });
   if (!shared.empty()) {
     const Term common = sum(pool, 0, shared);
-    return common + ite(test, a - common, b - common);
+    return common + ite(condition, a - common, b - common);
   }
   if (const Int unit = gcd(gcd(stride(a), constantPart(a)), gcd(stride(b), constantPart(b))); unit > 1)
-    return ite(test, div(a, a.of(unit)), div(b, a.of(unit))) * unit;
+    return ite(condition, div(a, a.of(unit)), div(b, a.of(unit))) * unit;
 
-  const Range first = rangeWhere(a, test);
+  const Range first = rangeWhere(a, condition);
   const Range second = rangeWhere(b, opposite);
-  return pool.intern(Kind::Ite, 0, {test, a, b}, {},
+  return pool.intern(Kind::Ite, 0, {condition, a, b}, {},
                      {std::min(first.low, second.low), std::max(first.high, second.high)},
                      std::max(a->sort, b->sort));
 }
 
-TermList conjuncts(Term term) {
-  if (term.isTrue()) return {};
-  return term.is(Kind::And) ? TermList(term->args.begin(), term->args.end()) : TermList{term};
+TermList conjuncts(Term condition) {
+  if (condition.isTrue()) return {};
+  return condition.is(Kind::And) ? TermList(condition->args.begin(), condition->args.end())
+                                 : TermList{condition};
 }
 
-Term without(Term term, Term known) {
+Term without(Term condition, Term known) {
   const TermList dropped = conjuncts(known);
-  TermList kept = conjuncts(term);
+  TermList kept = conjuncts(condition);
   llvm::erase_if(kept, [&](Term conjunct) { return contains(dropped, conjunct); });
-  return all(*term->pool, kept);
+  return all(*condition->pool, kept);
 }
 
-Term assuming(Term term, Term known) {
-  if (term.constant() || known.isTrue()) return term;
-  const Term opposite = ~term;
+Term assuming(Term condition, Term known) {
+  if (condition.constant() || known.isTrue()) return condition;
+  const Term opposite = ~condition;
   for (const Term fact : conjuncts(known)) {
-    if (fact == term || fact == opposite) return term.of(fact == term ? 1 : 0);
-    if (!fact.is(Kind::Ge) || !term.is(Kind::Ge)) continue;
-    if (constantPart(term[0]) >= constantPart(fact[0]) && parallel(term[0], fact[0], 1)) return term.of(1);
-    if (constantPart(term[0]) + constantPart(fact[0]) < 0 && parallel(term[0], fact[0], -1))
-      return term.of(0);
+    if (fact == condition || fact == opposite) return condition.of(fact == condition ? 1 : 0);
+    if (!fact.is(Kind::Ge) || !condition.is(Kind::Ge)) continue;
+    if (constantPart(condition[0]) >= constantPart(fact[0]) && parallel(condition[0], fact[0], 1))
+      return condition.of(1);
+    if (constantPart(condition[0]) + constantPart(fact[0]) < 0 && parallel(condition[0], fact[0], -1))
+      return condition.of(0);
   }
-  return term;
+  return condition;
 }
 
 } // namespace parcheck::model
