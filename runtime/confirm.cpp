@@ -1,7 +1,9 @@
 #include "runtime/confirm.h"
 
+#include "frontend/load.h"
 #include "runtime/backends/backends.h"
 #include "runtime/driver.h"
+#include "runtime/openacc.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -27,7 +29,8 @@ StringRef familyOf(StringRef name) {
 
 /// Null for a family that nothing can run.
 Backend backendFor(StringRef family, Device device) {
-  if (family == "omp") return runOpenMp;
+  if (family == "omp" || family == "acc") return runOpenMp;
+  if (family == "sycl") return runSycl;
   if (family == "mpi") return runMpi;
   if (family == "cuda")
     return device == Device::Gpu || (device == Device::Auto && hasGpu()) ? runOnGpu : runEmulated;
@@ -45,6 +48,9 @@ public:
         pool(llvm::hardware_concurrency(options.jobs)) {}
 
   llvm::Error run(std::span<const frontend::Command> commands) {
+    for (model::Finding& finding : results.findings)
+      if (const std::string why = whyNoRunShows(finding); !why.empty())
+        finding.confirmation = {Outcome::NotRun, "", why};
     readOutlines(commands);
     for (const Program& program : programsWithMain(outlines)) {
       std::set<StringRef> families;
@@ -59,7 +65,7 @@ public:
     for (model::Finding& finding : results.findings) {
       if (!wantsRun(finding) || isConfirmed(finding)) continue;
       if (backendFor(familyOf(finding.rule), options.device) == nullptr) {
-        finding.confirmation = {Outcome::NotRun, "", "the harness tests only the OpenMP, CUDA and MPI rules"};
+        finding.confirmation = {Outcome::NotRun, "", "the harness has no way to test this rule"};
       } else if (redirect(finding)) {
         llvm::Expected<Program> program = programWithDriver(outlines, finding);
         if (program)
@@ -80,7 +86,9 @@ public:
   }
 
 private:
-  static bool wantsRun(const model::Finding& finding) { return finding.severity != model::Severity::Remark; }
+  static bool wantsRun(const model::Finding& finding) {
+    return finding.severity != model::Severity::Remark && whyNoRunShows(finding).empty();
+  }
 
   /// Whether a driver can stand in for `main`. A witness that starts at `main` rests on the program's own
   /// data, so it moves to the region's function only where the program did not run to its end.
@@ -100,6 +108,11 @@ private:
     std::set<std::string> entries;
     for (const model::Finding& finding : results.findings)
       entries.insert({entryOf(finding), finding.function});
+    const bool hasOpenAcc =
+        llvm::any_of(results.regions, [](const auto& region) { return familyOf(region.kind) == "acc"; });
+    // This forks, so it comes before the pool has a thread.
+    const std::vector<frontend::Loaded> lowered =
+        frontend::load(commands.first(hasOpenAcc ? commands.size() : 0), {options.jobs, options.useCache});
     std::vector<std::optional<Outline>> read(commands.size());
     for (const auto [index, given] : llvm::enumerate(commands))
       pool.async([&, index, command = given]() mutable {
@@ -109,7 +122,9 @@ private:
             }))
           command.language = frontend::Language::Cuda;
         if (interrupted()) return;
-        llvm::Expected<Outline> outline = outline::readOutline(command, entries);
+        llvm::Expected<Outline> outline =
+            outline::readOutline(hasOpenAcc ? withoutOpenAcc(command) : command, entries);
+        if (outline && hasOpenAcc && lowered[index].unit) translateOpenAcc(*lowered[index].unit, *outline);
         const std::scoped_lock lock(mutex);
         if (outline)
           read[index] = std::move(*outline);

@@ -26,6 +26,10 @@ constexpr std::array meanings{
             "omp-reduction-misuse omp-private-misuse omp-data-race omp-missing-worksharing cuda-data-race",
             "data-race"},
     Meaning{"library-race", "omp-loop-carried-dependence omp-shared-variable omp-data-race", "", true},
+    // DPC++'s sanitizer also takes stores of one value for a race.
+    Meaning{"device-race", "sycl-data-race"},
+    // It ends the run at the first overrun, which may be of another buffer under the same wrong index.
+    Meaning{"device-overrun", "sycl-out-of-bounds", "out-of-bounds", true},
     Meaning{"same-value", "cuda-data-race"},
     Meaning{"read-of-atomic", "cuda-data-race"},
     Meaning{"overrun", "cuda-missing-bounds-check cuda-out-of-bounds cuda-index-overflow", "out-of-bounds"},
@@ -53,7 +57,9 @@ constexpr std::array meanings{
     Meaning{"request", "mpi-request-misuse mpi-invalid-argument mpi-message-mismatch", "request-misuse"},
     Meaning{"lifecycle", "mpi-lifecycle", "lifecycle"},
     Meaning{"different-answer",
-            "omp-private-misuse omp-reduction-misuse omp-missing-worksharing omp-target-mapping", "", true},
+            "omp-private-misuse omp-reduction-misuse omp-missing-worksharing omp-target-mapping "
+            "acc-missing-reduction",
+            "", true},
 };
 
 const Meaning* meaningOf(const Observation& observation) {
@@ -97,7 +103,12 @@ std::vector<Frame> accessLines(const model::Finding& finding) {
 bool bearsOut(const Observation& observation, const model::Finding& finding,
               llvm::ArrayRef<model::RegionVerdict> regions) {
   const Meaning* meaning = meaningOf(observation);
-  if (meaning == nullptr || !llvm::is_contained(llvm::split(meaning->rules, ' '), finding.rule)) return false;
+  // OpenACC runs as OpenMP, and its rules are twins of those.
+  const std::string twin = finding.rule.starts_with("acc-") ? "omp" + finding.rule.substr(3) : "";
+  if (meaning == nullptr || llvm::none_of(llvm::split(meaning->rules, ' '), [&](StringRef rule) {
+        return rule == finding.rule || rule == twin;
+      }))
+    return false;
   std::vector<Frame> lines = accessLines(finding);
   if (meaning->regionWide || finding.witness.touches.empty())
     for (const model::Note& note : finding.related) lines.push_back({note.location.file, note.location.line});

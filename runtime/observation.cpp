@@ -24,6 +24,16 @@ public:
   void read(StringRef line) {
     if (line.consume_front("========= ")) {
       readComputeSanitizer(line.trim());
+    } else if (line.starts_with("====") && line.contains(": DeviceSanitizer: ")) {
+      const StringRef fault = line.split("DeviceSanitizer: ").second.split(" (0x").first;
+      const bool races = fault.starts_with("data race");
+      begin(races                                ? "device-race"
+            : fault.starts_with("out-of-bounds") ? "device-overrun"
+                                                 : "crash",
+            "DPC++'s device sanitizer saw " + (races ? "a data race" : "an " + fault.lower()));
+    } else if (line.consume_front("  #0 ") && line.contains(" /")) {
+      addFrame(line.substr(line.find(" /") + 1));
+      if (open) result.back().message += " at line " + line.rsplit(':').second.str();
     } else if (line.consume_front("    at ")) {
       addFrame(line);
     } else if (line.consume_front("parcheck: ")) {

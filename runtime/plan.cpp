@@ -44,6 +44,13 @@ bool Program::hasDirectives() const {
   return llvm::any_of(units, [](const Outline* unit) { return !unit->directives.empty(); });
 }
 
+bool Program::hasOpenAcc() const {
+  return llvm::any_of(units, [](const Outline* unit) {
+    return llvm::any_of(unit->directives,
+                        [](const outline::Directive& each) { return each.translation.has_value(); });
+  });
+}
+
 std::string Program::stem(const Outline& unit) const {
   std::string name = llvm::sys::path::stem(unit.command.file).str();
   std::ranges::replace_if(name, [](char letter) { return !llvm::isAlnum(letter); }, '-');
@@ -55,6 +62,9 @@ std::string Program::source(const Outline& unit, const std::string& prelude, std
   const std::string number = std::to_string(llvm::find(units, &unit) - units.begin());
   const std::string rename =
       !driver.empty() && unit.hasMain ? "#define main parcheck_main" + number + "\n" : "";
+  // These come last, so that they give way to any other text for the same pragma.
+  for (const outline::Directive& directive : unit.directives)
+    if (directive.translation) splices.push_back({directive.pragma, directive.translation->threaded, true});
   return prelude + rename + flatten(unit, std::move(splices)) + epilogue +
          (&unit == units.front() ? driver : "");
 }

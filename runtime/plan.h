@@ -18,6 +18,7 @@ struct Program {
   [[nodiscard]] bool includesFile(llvm::StringRef path) const;
   [[nodiscard]] bool uses(frontend::Language language) const;
   [[nodiscard]] bool hasDirectives() const;
+  [[nodiscard]] bool hasOpenAcc() const;
   /// One unit's text, ready to compile.
   [[nodiscard]] std::string source(const Outline& unit, const std::string& prelude,
                                    std::vector<Splice> splices, const std::string& epilogue = "") const;

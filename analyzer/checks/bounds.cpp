@@ -24,6 +24,11 @@ public:
   bool run() {
     solve::Solution solution = check_.ask(question_);
     if (solution.impossible()) return false;
+    if (isSizedByCaller())
+      return check_.assume(Convention::BufferCovers,
+                           "'" + bufferName(check_, access_) +
+                               "' covers the range that the launch and the guards allow"),
+             false;
     const std::string text = "'" + access_.site.text() + "'";
     if (llvm::any_of(leaves(access_.offset),
                      [&](Term leaf) { return isData(check_, leaf) || leaf.has(Synchronized); }))
@@ -61,6 +66,16 @@ public:
   }
 
 private:
+  /// Whether the buffer is as long as a container from out of view, of whose size the code says nothing else.
+  bool isSizedByCaller() const {
+    TermList said{access_.offset, access_.guard, check_.region.context};
+    if (launch_.site) llvm::append_range(said, launch_.askedGrid);
+    return llvm::any_of(check_.inputs(object_.extent), [&](Term input) {
+      return input.is(Meaning::Load) && check_.terms.functionInfo(input).name.starts_with("size") &&
+             llvm::none_of(said, [&](Term term) { return mentions(term, input); });
+    });
+  }
+
   /// The parts of the guard that bound the index must be exact; the others only make a warning of it.
   Term exactGuard() const {
     const TermList varying = symbolsSince(access_.offset, check_.region.age);

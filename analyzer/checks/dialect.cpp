@@ -34,8 +34,11 @@ constexpr std::array dialects{
 
 std::string Dialect::rule(std::string_view name) const {
   if (name.starts_with("perf-")) return std::string(name);
-  if (isSycl() && name == "missing-bounds-check") name = "out-of-bounds";
   return std::string(prefix) + "-" + std::string(name);
+}
+
+std::string publicName(const std::string& rule) {
+  return rule == "sycl-missing-bounds-check" ? "sycl-out-of-bounds" : rule;
 }
 
 const Dialect& dialectOf(std::string_view kind) {

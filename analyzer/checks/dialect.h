@@ -27,6 +27,8 @@ struct Dialect {
   std::string rule(std::string_view name) const;
 };
 
+/// The name under which users see a rule. SYCL has one for two that the checks tell apart.
+std::string publicName(const std::string& rule);
 /// From a region's kind, such as "acc parallel loop".
 const Dialect& dialectOf(std::string_view kind);
 

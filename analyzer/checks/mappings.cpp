@@ -51,10 +51,12 @@ bool checkSection(RegionCheck& check, const Mapping& mapping, Term start, const 
   } else {
     const solve::Valuation values = check.smallest(question, idsAround(access.scope), solution.values);
     const InstanceView view(check, values);
-    Finding& finding =
-        report(check, severityOf(check, access.guard, values), mapping, access.site,
-               "'" + access.site.text() + "' is outside the section that is mapped to the device",
-               "map a longer section of '" + name + "'");
+    Finding& finding = report(
+        check,
+        holdsInGeneral(check, question, used) ? severityOf(check, access.guard, values) : Severity::Warning,
+        mapping, access.site,
+        "'" + access.site.text() + "' is outside the section that is mapped to the device",
+        "map a longer section of '" + name + "'");
     finding.witness.touches = {view.touch(access)};
     finding.related.push_back(
         {access.site.location(), recordInputs(check, finding, question, values) +

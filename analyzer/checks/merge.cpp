@@ -47,9 +47,9 @@ void Merger::addFinding(const Finding& finding) {
 void Merger::addGeneral(const Outcome& outcome) {
   std::vector<Finding>& known = findings_[outcome.verdict.location];
   for (const Finding& general : outcome.findings) {
-    const bool ofTail =
-        general.rule.ends_with("missing-bounds-check") || general.rule == "sycl-out-of-bounds" ||
-        general.rule.ends_with("incomplete-coverage") || general.rule.ends_with("barrier-divergence");
+    const bool ofTail = general.rule.ends_with("missing-bounds-check") ||
+                        general.rule.ends_with("incomplete-coverage") ||
+                        general.rule.ends_with("barrier-divergence");
     if (ofTail && lucky_.contains({general.region, outcome.launcher}) &&
         llvm::none_of(known, [](const Finding& other) { return other.severity != Severity::Remark; }))
       known.push_back(general);
@@ -86,6 +86,7 @@ Results Merger::results() {
     results.regions.push_back(std::move(region));
     llvm::append_range(results.findings, findings);
   }
+  for (Finding& finding : results.findings) finding.rule = publicName(finding.rule);
   const auto key = [](const Finding& finding) { return std::tie(finding.location, finding.rule); };
   llvm::sort(results.findings, [&](const Finding& a, const Finding& b) {
     return std::tuple(key(a), b.severity, a.region) < std::tuple(key(b), a.severity, b.region);

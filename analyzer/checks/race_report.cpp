@@ -15,9 +15,11 @@ namespace {
 class RaceReport {
 public:
   RaceReport(RegionCheck& check, const Race& race)
-      : check_(check), race_(race), pair_(race.pair), a_(pair_.a), b_(pair_.b), first_(check, race.values),
-        second_(check, race.values, &pair_.second), loop_(dividedLoop(pair_)), name_(bufferName(check, a_)),
-        object_(check.run.find(a_.object)) {
+      : check_(check), race_(race), pair_(race.pair),
+        dialect_(check.region.launch || pair_.level->implied ? check.dialect
+                                                             : dialectOf(pair_.level->site.text())),
+        a_(pair_.a), b_(pair_.b), first_(check, race.values), second_(check, race.values, &pair_.second),
+        loop_(dividedLoop(pair_)), name_(bufferName(check, a_)), object_(check.run.find(a_.object)) {
     directive_ = pair_.level;
     for (const Scope* scope = loop_; scope && scope->kind == ScopeKind::Loop; scope = scope->parent)
       directive_ = scope->parent;
@@ -45,6 +47,7 @@ public:
 private:
   Finding& start(std::string_view rule, std::string message) {
     Finding& finding = check_.report(rule, race_.severity, a_.site, std::move(message));
+    finding.rule = dialect_.rule(rule);
     finding.subject = name_;
     finding.witness.touches = {first_.touch(a_), second_.touch(b_)};
     const std::string with = recordInputs(check_, finding, race_.shown, race_.values);
@@ -184,7 +187,7 @@ private:
       if (use->writes()) written |= whenMade(*use);
     }
     const bool needed = (object_ && object_->readAfterRegion) || (!read && a_.offset.constant());
-    const bool outlives = (!object_ || object_->space != ir::Space::Stack) && !check_.dialect.isOpenAcc();
+    const bool outlives = (!object_ || object_->space != ir::Space::Stack) && !dialect_.isOpenAcc();
     if (!loop_ || (!needed && !outlives)) return "private(" + item + ")";
     // The last copy would replace the elements that no iteration sets.
     if (object_ && object_->array && a_.size != object_->extent) return needed ? "" : "private(" + item + ")";
@@ -200,7 +203,7 @@ private:
 
   /// For what OpenACC forbids, and its compilers often get right all the same.
   void excuseIfAccelerated(Finding& finding) const {
-    if (!check_.dialect.isOpenAcc()) return;
+    if (!dialect_.isOpenAcc()) return;
     finding.severity = Severity::Warning;
     finding.related.push_back(
         {finding.location, "some compilers make this work, but OpenACC does not require it"});
@@ -222,7 +225,10 @@ private:
       advise(finding, a_.site, words("make '{0}' thread_local or threadprivate", object_->name));
     else
       advise(finding, a_.site, "give each thread memory of its own");
-    if (object_ && !object_->array && a_.size == object_->extent) excuseIfAccelerated(finding);
+    if (dialect_.isOpenAcc() && object_ && !object_->array && a_.size == object_->extent) {
+      excuseIfAccelerated(finding);
+      finding.subject = "scalars"; // Relying on the compiler is one choice, however many variables it covers.
+    }
     end(finding);
   }
 
@@ -254,7 +260,7 @@ private:
   }
 
   bool lacksWorksharing() const {
-    const ScopeKind redundant = check_.dialect.isOpenAcc() ? ScopeKind::League : ScopeKind::Team;
+    const ScopeKind redundant = dialect_.isOpenAcc() ? ScopeKind::League : ScopeKind::Team;
     if (pair_.amongTasks || pair_.level->kind != redundant || (a_.offset - b_.offset).has(Instance) ||
         a_.offset.has(Instance) || a_.guard.has(Instance))
       return false;
@@ -269,7 +275,7 @@ private:
   void missingWorksharing() {
     Finding& finding = start("missing-worksharing",
                              words("every {0} runs all iterations of this loop, and they all write '{1}'",
-                                   check_.dialect.isOpenAcc() ? "gang" : "thread", name_));
+                                   dialect_.isOpenAcc() ? "gang" : "thread", name_));
     suggestWorksharing(check_, finding, *pair_.level, *scopesBetween(a_.scope, pair_.level).back());
     excuseIfAccelerated(finding);
     end(finding);
@@ -317,12 +323,17 @@ private:
     if (!pair_.amongTasks && !loop_ && pair_.level->kind == ScopeKind::Team && &a_ != &b_ &&
         a_.guard != b_.guard && why.empty())
       suggestBarrier(finding, "#pragma omp barrier");
-    if (check_.dialect.isOpenAcc() && !loop_ && pair_.level->kind == ScopeKind::League &&
-        a_.scope != b_.scope) {
+    if (dialect_.isOpenAcc() && pair_.level->kind == ScopeKind::League && why.empty() && !race_.sameValue &&
+        !race_.throughData) {
       advise(finding, b_.site,
              "gangs never wait for each other; end the compute construct between the two accesses");
+      // Most compilers give iterations of one number to one gang.
+      const auto iteration = [](const Touch& touch) {
+        return llvm::StringRef(touch.instance).split(" = ").second.split(',').first;
+      };
       const std::vector<Touch>& touches = finding.witness.touches;
-      if (touches[0].instance == touches[1].instance) excuseIfAccelerated(finding);
+      if (!iteration(touches[0]).empty() && iteration(touches[0]) == iteration(touches[1]))
+        excuseIfAccelerated(finding);
     }
     end(finding);
   }
@@ -336,28 +347,27 @@ private:
     const bool acrossBlocks = pair_.level->kind == ScopeKind::Grid;
     const bool separated = acrossBlocks && a_.clocks.phase != b_.clocks.phase;
     const bool shared = object_ && object_->space == ir::Space::Shared;
-    const Dialect& dialect = check_.dialect;
-    const bool grouped = check_.region.launch->grouped || !dialect.isSycl();
+    const bool grouped = check_.region.launch->grouped || !dialect_.isSycl();
     Finding& finding =
         start("data-race", words("data race on '{0}' in {1} memory, between {2}", name_,
-                                 shared ? dialect.groupMemory : "global",
-                                 acrossBlocks ? words("{0}s", grouped ? dialect.group : dialect.thread)
-                                              : words("{0}s of one {1}", dialect.thread, dialect.group)));
+                                 shared ? dialect_.groupMemory : "global",
+                                 acrossBlocks ? words("{0}s", grouped ? dialect_.group : dialect_.thread)
+                                              : words("{0}s of one {1}", dialect_.thread, dialect_.group)));
     const bool accumulates = a_.offset == b_.offset && (a_.mode == Mode::Update || a_.combiner);
     if (a_.atomic && b_.atomic) {
       finding.severity = Severity::Warning;
       advise(finding, (a_.inBlockOnly ? a_ : b_).site,
-             words("this is atomic only within one {0}; give it the scope of the device", dialect.group));
+             words("this is atomic only within one {0}; give it the scope of the device", dialect_.group));
     } else if (separated) {
       advise(finding, b_.site,
-             words("a barrier orders only the {0}s of one {1}; split the kernel in two here", dialect.thread,
-                   dialect.group));
+             words("a barrier orders only the {0}s of one {1}; split the kernel in two here", dialect_.thread,
+                   dialect_.group));
     } else if (stridesOverlap()) {
       advise(finding, a_.site, "check the strides: they lead two threads to one element");
     } else if (accumulates || a_.atomic || b_.atomic) {
       suggestAtomic(finding, a_.atomic ? b_ : a_);
-      advise(finding, (a_.atomic ? b_ : a_).site, words("use {0}", dialect.atomic));
-    } else if (!acrossBlocks && &a_ != &b_ && dialect.isSycl()) {
+      advise(finding, (a_.atomic ? b_ : a_).site, words("use {0}", dialect_.atomic));
+    } else if (!acrossBlocks && &a_ != &b_ && dialect_.isSycl()) {
       const std::vector<ir::Variable>& slots = check_.region.routine->function->slots;
       suggestBarrier(finding, words("sycl::group_barrier({0}.get_group());",
                                     slots[1].name.empty() ? "item" : slots[1].name)
@@ -373,6 +383,7 @@ private:
   RegionCheck& check_;
   const Race& race_;
   const Pair& pair_;
+  const Dialect& dialect_; ///< Of the construct at fault, which may lie in one of another dialect.
   const Access& a_;
   const Access& b_;
   InstanceView first_;

@@ -185,7 +185,7 @@ Outcome RegionCheck::conclude() {
     outcome_.roundSize = (!dialect.isSycl() || region.launch->grouped) && isRoundSize(run, *region.launch);
   }
   llvm::erase_if(outcome_.findings,
-                 [&](const Finding& finding) { return !options.rules.contains(finding.rule); });
+                 [&](const Finding& finding) { return !options.rules.contains(publicName(finding.rule)); });
   return std::move(outcome_);
 }
 

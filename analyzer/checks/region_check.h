@@ -73,7 +73,7 @@ public:
 
   /// The full name of a rule in this region's dialect.
   std::string rule(std::string_view name) const { return dialect.rule(name); }
-  bool wants(std::string_view name) const { return options.rules.contains(rule(name)); }
+  bool wants(std::string_view name) const { return options.rules.contains(publicName(rule(name))); }
   /// The finding is dropped later if its rule is off.
   Finding& report(std::string_view name, Severity severity, Site site, std::string message);
   void assume(Convention convention, std::string detail);

@@ -166,6 +166,10 @@ void checkReduction(RegionCheck& check, const Object& copy, llvm::ArrayRef<const
              });
     });
     if (source == uses.end()) continue;
+    // A variable that each iteration first sets is a temporary with the wrong clause, and does no harm here.
+    if (std::any_of(uses.begin(), source,
+                    [](const Access* use) { return use->mode == Mode::Write && !use->combiner; }))
+      continue;
     Finding& finding =
         start(**source, Severity::Error,
               words("'{0}' is read inside its reduction, where it holds only this thread's share", name));

@@ -26,6 +26,11 @@ auto mappingsOf(std::vector<Mapping>& mappings, Term object) {
 void Executor::target(const Node& node) {
   const std::size_t outer = mapped_.size();
   moveData(node);
+  // A construct with a condition may run on the host.
+  const bool optional = llvm::any_of(llvm::drop_end(node.kids), [](const Node& clause) {
+    return clause.as<ClauseKind>() == ClauseKind::If;
+  });
+  if (optional) doubtMappings();
   Region& region = *open_.region;
   const std::size_t firstAccess = region.accesses.size();
   for (const auto [index, mapping] : llvm::enumerate(mapped_)) {
@@ -50,6 +55,7 @@ void Executor::target(const Node& node) {
         mapping.writer = run_.regions.size() - 1;
       }
   }
+  if (optional) doubtMappings();
   unmap(outer);
 }
 
@@ -83,7 +89,7 @@ void Executor::moveData(const Node& node) {
   }
   if (construct != Construct::TargetData) return;
   eval(node.kids.back());
-  unmap(std::min(outer, mapped_.size()));
+  unmap(outer);
 }
 
 void Executor::updateMapping(const Node& directive, ClauseKind kind, Term object) {
@@ -98,9 +104,9 @@ void Executor::updateMapping(const Node& directive, ClauseKind kind, Term object
     if (directive.as<Construct>() != Construct::ExitData || mapping.entries == 0 || --mapping.entries > 0)
       continue;
     loseChanges(mapping);
-    mapping.bytes = {};
+    // It keeps its place, since the constructs around count theirs from it.
+    mapping = {mapping.clause, constant(0), constant(0)};
   }
-  llvm::erase_if(mapped_, [](const Mapping& mapping) { return !mapping.bytes; });
 }
 
 void Executor::unmap(std::size_t keep) {
@@ -115,7 +121,8 @@ void Executor::loseChanges(const Mapping& mapping) {
 }
 
 void Executor::noteHostAccess(const Node& node, Term address, const Recorded& what) {
-  if (mapped_.empty() || what.vague) return;
+  // A pointer gets its value on the device when what it points to is mapped.
+  if (mapped_.empty() || what.vague || (what.stored && what.stored->sort == Sort::Pointer)) return;
   for (Mapping& mapping : mappingsOf(mapped_, objectOf(address))) {
     Hazard access{
         Hazard::Kind::HostReadsOld,     site(node), mapping.clause, scope_, state_.path, terms_.truth(true),

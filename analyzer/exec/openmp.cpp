@@ -106,7 +106,10 @@ void Executor::team(const Node& node, ScopeKind kind, llvm::function_ref<void()>
       alone ? constant(1)
             : terms_.symbol(kind == ScopeKind::Team ? "omp_get_num_threads()" : "omp_get_num_teams()",
                             Role::Input, {1, std::clamp(most->range.high, Int{1}, threadCounts.high)});
-  if (!innermostFork()) open_.region->age = terms_.age();
+  // What an earlier team of the region varied in must go on varying.
+  if (!innermostFork() &&
+      llvm::none_of(open_.region->accesses, [](const Access& access) { return access.given.has(Instance); }))
+    open_.region->age = terms_.age();
   const auto open = [&]() -> Scope& {
     Scope& fork = enter(kind, node);
     fork.size = size;

@@ -45,7 +45,12 @@ Term Executor::barrier(const Node& node, ir::BarrierKind kind) {
     tick(Clock::WarpPhase);
     // Lanes may now see each other's writes, but another warp sees other values.
     publish(group, false);
-    return constant(0);
+    if (node.type.kind == ir::TypeKind::Void) return constant(0);
+    // What tells this vote from others, but for the warp.
+    TermList occasion;
+    for (const Scope* scope : scopesBetween(scope_))
+      if (scope != group) occasion.append(scope->ids);
+    return terms_.apply(terms_.newFunction({.name = "vote", .meaning = Meaning::Approximate}), occasion);
   }
   for (const HeldLock& lock : heldLocks())
     if (lock.holder == group) hazard(Hazard::Kind::LockHandedOver, site(node), {}, lock.held);

@@ -9,6 +9,10 @@ llvm::Error runOpenMp(Experiment& experiment);
 llvm::Error runEmulated(Experiment& experiment);
 llvm::Error runOnGpu(Experiment& experiment);
 llvm::Error runMpi(Experiment& experiment);
+llvm::Error runSycl(Experiment& experiment);
+
+/// Empty for a finding that some run could confirm.
+std::string whyNoRunShows(const model::Finding& finding);
 
 /// Whether there are both a device and nvcc.
 bool hasGpu();

@@ -1,5 +1,6 @@
 #include "runtime/backends/common.h"
 
+#include "frontend/resources.h"
 #include "runtime/driver.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -36,6 +37,12 @@ void addClangBuild(Recipe& recipe, const Experiment& experiment, const ClangBuil
   const std::string clang = (llvmFolder + "/bin/clang").str();
   const bool onlyC = !program.uses(Language::Cxx) && !program.uses(Language::Cuda);
   Words link{onlyC ? clang : clang + "++", "-o", build.executable};
+  if (program.hasOpenAcc()) {
+    recipe.steps.push_back(
+        {{clang, "-c", "parcheck/openacc.c", "-I" + frontend::resourceFolder() + "/headers/openacc"},
+         "openacc.o"});
+    link.emplace_back("openacc.o");
+  }
   for (const std::string& source : build.supportSources) {
     const std::string object = llvm::sys::path::stem(source).str() + ".o";
     Words words{clang, "-c",  "-O2", "-fno-omit-frame-pointer", "-ffunction-sections", "parcheck/" + source,

@@ -132,7 +132,7 @@ private:
                             // A race goes untold if the earlier access has left its thread's history.
                             "history_size=64" +
                             (reports ? "" : " report_bugs=0 symbolize=0"));
-    if (hasLanes) run.environment.emplace_back("OMP_MAX_ACTIVE_LEVELS=3");
+    if (hasLanes || program.hasOpenAcc()) run.environment.emplace_back("OMP_MAX_ACTIVE_LEVELS=3");
     if (!llvm::all_of(experiment.regions, isProved)) run.environment.emplace_back("PARCHECK_TEAM_LOCKS=1");
     if (experiment.isPending("omp-lock-misuse") && timing.seed % 2 == 1)
       run.environment.emplace_back("KMP_CONSISTENCY_CHECK=all");
@@ -185,14 +185,20 @@ private:
   /// The serial build differs from the parallel one in the finding's construct alone, so a difference is its
   /// doing.
   llvm::Error compare(const model::Finding& finding, Observation observation, const Recipe& sanitizedRecipe) {
-    const bool offloads = finding.rule == "omp-target-mapping";
+    const bool offloads = finding.rule.ends_with("-target-mapping");
+    if (offloads && llvm::any_of(program.units, [](const Outline* unit) { return unit->movesDataByCalls; })) {
+      experiment.remark =
+          "it moves data with OpenACC's routines, so no run gave the device memory of its own";
+      return llvm::Error::success();
+    }
     Recipe recipe = offloads ? Recipe{} : sanitizedRecipe;
     if (offloads) {
       // The host as a device has memory of its own, which the host's fallback has not.
       const Words flags{"-fopenmp", "-fopenmp-targets=" + llvm::sys::getProcessTriple()};
-      addClangBuild(
-          recipe, experiment,
-          {"offloaded", [&](const Outline& unit) { return program.source(unit, "", {}); }, flags, flags});
+      addClangBuild(recipe, experiment,
+                    {"offloaded",
+                     [&](const Outline& unit) { return program.source(unit, "", offload(unit)); }, flags,
+                     flags});
       require(recipe, "lib/libomptarget.so", "LLVM's offloading runtime", "liboffload-22-dev");
       require(recipe, "bin/clang-linker-wrapper", "clang-linker-wrapper", "clang-tools-22");
     }

@@ -137,6 +137,13 @@ std::vector<Splice> steer(const Outline& unit, llvm::ArrayRef<model::RegionVerdi
   return std::move(steerer.splices);
 }
 
+std::vector<Splice> offload(const Outline& unit) {
+  std::vector<Splice> splices;
+  for (const Directive& directive : unit.directives)
+    if (directive.translation) splices.push_back({directive.pragma, directive.translation->offloaded, true});
+  return splices;
+}
+
 std::vector<Splice> serialize(const Outline& unit, const model::Location& region) {
   const auto outermost = llvm::find_if(unit.directives, [&](const Directive& directive) {
     return unit.files[directive.pragma.file].path == region.file && directive.line <= region.line &&

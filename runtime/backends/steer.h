@@ -19,5 +19,7 @@ std::vector<Splice> steer(const Outline& unit, llvm::ArrayRef<model::RegionVerdi
 
 /// Removes the directives of the construct around `region`, and leaves the rest of the program parallel.
 std::vector<Splice> serialize(const Outline& unit, const model::Location& region);
+/// Makes OpenACC's directives move data as they would to a device.
+std::vector<Splice> offload(const Outline& unit);
 
 } // namespace parcheck::runtime

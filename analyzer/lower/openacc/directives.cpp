@@ -92,6 +92,34 @@ bool isDeclared(const ValueDecl* variable) {
   });
 }
 
+/// What an assignment or an increment changes.
+const Expr* targetOf(const Stmt* statement) {
+  const auto* expression = dyn_cast_or_null<Expr>(statement);
+  const Expr* inner = expression ? stripped(expression)->IgnoreParenImpCasts() : nullptr;
+  if (const auto* binary = dyn_cast_or_null<BinaryOperator>(inner)) return binary->getLHS()->IgnoreParens();
+  const auto* unary = dyn_cast_or_null<UnaryOperator>(inner);
+  return unary ? unary->getSubExpr()->IgnoreParens() : nullptr;
+}
+
+/// Clang's own account of this is wrong for some captures.
+const Expr* atomicLocation(const ASTContext& context, const Stmt* body, OpenACCAtomicKind kind) {
+  const auto* pair = dyn_cast<CompoundStmt>(body);
+  const auto* first = dyn_cast<Expr>(pair ? pair->body_front() : body);
+  const auto* assignment = dyn_cast_or_null<BinaryOperator>(first ? stripped(first) : nullptr);
+  const Expr* source = assignment && assignment->getOpcode() == BO_Assign
+                           ? assignment->getRHS()->IgnoreParenImpCasts()
+                           : nullptr;
+  if (!pair)
+    return kind == OpenACCAtomicKind::Read ? source
+                                           : targetOf(kind == OpenACCAtomicKind::Capture ? source : first);
+  const auto shapeOf = [&](const Expr* expression) {
+    llvm::FoldingSetNodeID shape;
+    if (expression) expression->Profile(shape, context, true);
+    return shape;
+  };
+  return source && shapeOf(source) == shapeOf(targetOf(pair->body_back())) ? source : targetOf(first);
+}
+
 std::string nameOf(const OpenACCConstructStmt* directive) {
   std::string name = "acc ";
   llvm::raw_string_ostream out(name);
@@ -138,7 +166,11 @@ private:
 
   Node movesData(Construct kind) {
     Nodes clauses = dataClauses();
-    return pragma_.construct(kind, std::move(clauses), function_.statement(body_));
+    Node moved = pragma_.construct(kind, std::move(clauses), function_.statement(body_));
+    const auto tests = clausesOf<OpenACCIfClause>(directive_);
+    return body_ || tests.empty()
+               ? moved
+               : select(function_.condition((*tests.begin())->getConditionExpr()), std::move(moved));
   }
 
   Nodes dataClauses() {
@@ -149,30 +181,27 @@ private:
         const bool whole = !isa<ArraySectionExpr, ArraySubscriptExpr>(item->IgnoreParenImpCasts());
         if (direction && whole) nest_.mapped.insert(SharingClauses::declarationOf(item));
         if (!direction || item->isTypeDependent()) continue;
-        const bool moves = body_ && !isa<OpenACCHostDataConstruct>(directive_);
-        const bool enters = moves || isa<OpenACCEnterDataConstruct>(directive_);
-        Node made =
-            sharing_.range(enters && followsPointers(item) ? ClauseKind::MapToFrom : *direction, item);
-        if (whole && item->IgnoreParenImpCasts()->getType()->isPointerType()) {
-          // A bare pointer says nothing of how much lies behind it.
-          if (enters) continue;
-          made.kids.front() = function_.value(item);
-        }
+        const bool enters =
+            body_ ? !isa<OpenACCHostDataConstruct>(directive_) : isa<OpenACCEnterDataConstruct>(directive_);
+        // Data that may not be moved at all is not blamed for the direction.
+        const bool doubtful = followsPointers(item) || has<OpenACCIfClause>(directive_);
+        Node made = sharing_.range(enters && doubtful ? ClauseKind::MapToFrom : *direction, item);
+        const bool bare = whole && item->IgnoreParenImpCasts()->getType()->isPointerType();
+        // A bare pointer says nothing of how much lies behind it, and some compilers take a[n] for a[0:n].
+        if (enters && (bare || isa<ArraySubscriptExpr>(item->IgnoreParenImpCasts()))) continue;
+        if (bare) made.kids.front() = function_.value(item);
         clauses.push_back(std::move(made));
       }
     return clauses;
   }
 
   Node atomic() {
-    const auto isDependent = [](const Stmt* code) {
-      return isa<Expr>(code) && cast<Expr>(code)->isInstantiationDependent();
-    };
-    if (isDependent(body_) || llvm::any_of(body_->children(), isDependent))
+    const Expr* location =
+        atomicLocation(function_.context, body_, cast<OpenACCAtomicConstruct>(directive_)->getAtomicKind());
+    if (!location || location->isTypeDependent())
       return function_.gap(
           directive_,
           "this atomic construct depends on a parameter of a template that is never instantiated");
-    const Expr* location =
-        cast<OpenACCAtomicConstruct>(directive_)->getAssociatedStmtInfo().First.X->IgnoreParenImpCasts();
     return atomically(function_.address(location), function_.unit.typeOf(location->getType()),
                       function_.statement(body_));
   }
@@ -182,6 +211,8 @@ private:
     const Survey found = survey(body_);
     nest_.compute = computeOf(directive_->getDirectiveKind());
     leaves_.push_back({Construct::Target, dataClauses()});
+    if (has<OpenACCIfClause, OpenACCSelfClause>(directive_))
+      leaves_.back().clauses.push_back(clause(ClauseKind::If, unknown(ir::boolType)));
     if (nest_.compute == Compute::Kernels) return combined ? loop() : wrap(function_.statement(body_));
 
     leaves_.push_back({Construct::Teams, nodes(clause(ClauseKind::Count, gangs(found)))});
@@ -236,11 +267,14 @@ private:
                            nest_.compute != Compute::Serial;
     if (!isParallel() && !mayReduce) return sequential(owned);
     const Survey found = survey(body_);
-    const bool gang = isParallel() && nest_.compute == Compute::Parallel &&
+    const bool amongGangs =
+        nest_.compute == Compute::Parallel || (nest_.compute == Compute::None && found.inGangRoutine);
+    const bool gang = isParallel() && amongGangs &&
                       (namesLevel() ? has<OpenACCGangClause>(directive_) : !nest_.inLoop && !found.gangLoop);
     const bool lanes = has<OpenACCWorkerClause, OpenACCVectorClause>(directive_);
     if (gang) leaves_.push_back({Construct::Distribute, staticSchedule()});
-    if (!gang || lanes || (!namesLevel() && !found.parallelLoop)) {
+    // A routine that is checked on its own has no gangs, so threads stand in for them.
+    if (!gang || lanes || nest_.compute == Compute::None || (!namesLevel() && !found.parallelLoop)) {
       leaves_.push_back(
           {Construct::Parallel, nodes(clause(ClauseKind::Count, integer(isParallel() ? many : 1)))});
       leaves_.push_back({Construct::For});
@@ -255,16 +289,16 @@ private:
     return wrap(divideLoops(function_, body_, loopCount()));
   }
 
-  /// Its private variables are new ones, and its reductions are plain updates.
+  /// A team of one owns its private variables, and its reductions are plain updates.
   Node sequential(bool owned) {
-    Nodes steps;
-    for (const auto* written : clausesOf<OpenACCPrivateClause>(directive_))
-      for (const Expr* item : written->getVarList())
-        if (!owned && SharingClauses::declarationOf(item))
-          steps.push_back(std::move(sharing_.privateCopy(ClauseKind::Private, item).kids[3]));
+    if (!owned && has<OpenACCPrivateClause>(directive_)) {
+      Leaf& team =
+          leaves_.emplace_back(Leaf{Construct::Parallel, nodes(clause(ClauseKind::Count, integer(1)))});
+      for (const auto* written : clausesOf<OpenACCPrivateClause>(directive_))
+        for (const Expr* item : written->getVarList()) addCopy(team, ClauseKind::Private, item);
+    }
     sharing_.apply();
-    steps.push_back(function_.statement(body_));
-    return wrap(block(std::move(steps)));
+    return wrap(function_.statement(body_));
   }
 
   Nodes staticSchedule() {

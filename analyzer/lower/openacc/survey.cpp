@@ -12,6 +12,13 @@ using Use = Scalar::Use;
 
 namespace {
 
+bool isGangRoutine(const FunctionDecl* function) {
+  return function && llvm::any_of(function->redecls(), [](const FunctionDecl* declaration) {
+           const auto* routine = declaration->getAttr<OpenACCRoutineDeclAttr>();
+           return routine && llvm::any_of(routine->Clauses, llvm::IsaPred<OpenACCGangClause>);
+         });
+}
+
 /// Visits in the order of evaluation, so that a variable's first use says whether its old value matters.
 class Surveyor {
 public:
@@ -39,6 +46,7 @@ private:
   Scalar* use(const Expr* expression, Use how, bool writes) {
     const auto* name = dyn_cast<DeclRefExpr>(expression->IgnoreParens());
     const auto* variable = name ? dyn_cast<VarDecl>(name->getDecl()->getCanonicalDecl()) : nullptr;
+    if (variable) result.inGangRoutine |= isGangRoutine(dyn_cast<FunctionDecl>(variable->getDeclContext()));
     if (!variable || inner_.contains(variable) || variable->getType().isConstQualified() ||
         !(variable->getType()->isScalarType() || variable->getType()->isTemplateTypeParmType()))
       return nullptr;
@@ -55,10 +63,7 @@ private:
     // An argument that is still the variable itself is bound to a reference that is not const.
     for (const Expr* argument : call->arguments())
       if (!call->isTypeDependent()) use(argument, Use::Lent, true);
-    const FunctionDecl* callee = call->getDirectCallee();
-    if (const auto* routine =
-            callee ? callee->getMostRecentDecl()->getAttr<OpenACCRoutineDeclAttr>() : nullptr)
-      result.gangLoop |= llvm::any_of(routine->Clauses, llvm::IsaPred<OpenACCGangClause>);
+    result.gangLoop |= isGangRoutine(call->getDirectCallee());
   }
 
   void forLoop(const ForStmt* loop) {

@@ -28,9 +28,10 @@ struct Survey {
   llvm::MapVector<const clang::ValueDecl*, Scalar> scalars;
   bool plainLoop = false;
   bool loopDirective = false;
-  bool parallelLoop = false; ///< One whose directive does not keep it in order.
-  bool gangLoop = false;     ///< One that says `gang`, or the call of such a routine.
-  bool freeLoop = false;     ///< An outermost parallel one that leaves its level to the compiler.
+  bool parallelLoop = false;  ///< One whose directive does not keep it in order.
+  bool gangLoop = false;      ///< One that says `gang`, or the call of such a routine.
+  bool freeLoop = false;      ///< An outermost parallel one that leaves its level to the compiler.
+  bool inGangRoutine = false; ///< Of the function around it.
 };
 
 Survey survey(const clang::Stmt* body);

@@ -80,7 +80,7 @@ Node invocation(LibraryCall& call, std::size_t object, const CXXMethodDecl* meth
 }
 
 /// Clang drops the attribute unless it compiles for a device, so it is read from the text. Nothing where it
-/// is not a plain number.
+/// is neither a number nor the name of a constant.
 std::optional<std::int64_t> subGroupSize(const ASTContext& context, const CXXMethodDecl* kernel) {
   if (!kernel->getBody()) return usualSubGroup;
   const SourceLocation start = kernel->getParent()->isLambda()
@@ -90,10 +90,20 @@ std::optional<std::int64_t> subGroupSize(const ASTContext& context, const CXXMet
       Lexer::getSourceText(CharSourceRange::getCharRange(start, kernel->getBody()->getBeginLoc()),
                            context.getSourceManager(), context.getLangOpts());
   llvm::StringRef stated = head.rsplit("reqd_sub_group_size").second.ltrim("( ");
-  std::int64_t width = usualSubGroup;
-  return stated.empty() || (!stated.consumeInteger(0, width) && width > 0 && stated.ltrim().starts_with(")"))
-             ? std::optional(width)
-             : std::nullopt;
+  if (stated.empty()) return usualSubGroup;
+  stated = stated.split(')').first.rtrim();
+  if (std::int64_t width = 0; !stated.getAsInteger(0, width))
+    return width > 0 ? std::optional(width) : std::nullopt;
+  for (const DeclContext* scope = kernel->getParent(); scope; scope = scope->getParent())
+    for (const Decl* declaration : scope->noload_decls())
+      if (const auto* constant = dyn_cast<VarDecl>(declaration);
+          constant && constant->getIdentifier() && constant->getName() == stated) {
+        const APValue* value =
+            constant->isUsableInConstantExpressions(context) ? constant->evaluateValue() : nullptr;
+        return value && value->isInt() && value->getInt() > 0 ? std::optional(value->getInt().getExtValue())
+                                                              : std::nullopt;
+      }
+  return std::nullopt;
 }
 
 Node geometry(LibraryCall& call, std::optional<std::size_t> space, int dimensions) {

@@ -248,9 +248,13 @@ Node collective(LibraryCall& call, bool wholeGroup) {
   if (call.site.result)
     call.touch(ir::TouchKind::Write, call.site.expression, *call.site.result,
                call.function.bytesOf(call.site.expression->getType()));
-  const bool agreed = wholeGroup && !call.site.result && call.type.kind != ir::TypeKind::Void &&
-                      !llvm::StringRef(call.name).contains("scan");
-  return agreed ? call.done(pure("collective", call.type, {vote})) : call.done();
+  const llvm::StringRef name = call.name;
+  const bool agreed = !call.site.result && call.type.kind != ir::TypeKind::Void &&
+                      (name.contains("reduce") || name.contains("_of") || name.contains("broadcast"));
+  const Node group = wholeGroup ? size(0)
+                                : binary(Operator::Divide, linear(Fact::LocalId, 3),
+                                         query(Query::SubGroupSize, ir::sizeType));
+  return agreed ? call.done(pure("collective", call.type, {vote, group})) : call.done();
 }
 
 bool isCollective(llvm::StringRef name) {

@@ -287,9 +287,25 @@ std::optional<Node> unifiedMemory(LibraryCall& call) {
   return call.done(call.function.at(call.site.expression, allocate(ir::Space::Device, std::move(bytes))));
 }
 
-void narrowAtomics(Node& node) {
-  if (node.op == Op::Atomic) node.value = 1;
-  llvm::for_each(node.kids, narrowAtomics);
+/// The spelling of what an atomic_ref was made from; empty where that is not at hand.
+std::string referentOf(const LibraryCall& call) {
+  const Expr* made = stripped(call.objectExpression->IgnoreImplicit());
+  if (const auto* name = dyn_cast<DeclRefExpr>(made))
+    if (const auto* variable = dyn_cast<VarDecl>(name->getDecl()); variable && variable->hasInit())
+      made = stripped(variable->getInit());
+  const auto* construction = dyn_cast<CXXConstructExpr>(made);
+  return construction && construction->getNumArgs() == 1
+             ? call.function.unit.spellingOf(construction->getArg(0))
+             : "";
+}
+
+void adjustAtomics(Node& node, bool narrow, const std::string& referent) {
+  if (node.op != Op::Atomic) {
+    for (Node& kid : node.kids) adjustAtomics(kid, narrow, referent);
+    return;
+  }
+  node.value = narrow ? 1 : 0;
+  if (!referent.empty()) node.kids.back().text = referent;
 }
 
 /// As the standard library's, but its scope may be no more than a work-group.
@@ -299,8 +315,10 @@ std::optional<Node> atomicReference(LibraryCall& call) {
     const EnumDecl* kind = argument->getType()->getAsEnumDecl();
     return kind && kind->getName() == "memory_scope" && !isa<CXXDefaultArgExpr>(argument);
   });
-  if (lowered && !statesScope && hasTrait(call.objectType, {"work_item", "sub_group", "work_group"}))
-    narrowAtomics(*lowered);
+  if (lowered && !call.name.empty())
+    adjustAtomics(lowered->kids.back(),
+                  !statesScope && hasTrait(call.objectType, {"work_item", "sub_group", "work_group"}),
+                  referentOf(call));
   return lowered;
 }
 

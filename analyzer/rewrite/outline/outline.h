@@ -41,7 +41,13 @@ struct Clause {
   std::string text; ///< As written, with its name.
 };
 
-/// An OpenMP directive that is written as a #pragma line.
+/// The OpenMP lines that stand for one of OpenACC's. Either may be empty.
+struct Translation {
+  std::string threaded;  ///< Runs it on the host's threads.
+  std::string offloaded; ///< Runs it serially, on a device with memory of its own.
+};
+
+/// An OpenMP directive that is written as a #pragma line, or the equivalent of an OpenACC one.
 struct Directive {
   Span pragma;
   std::string name; ///< "parallel for simd".
@@ -51,6 +57,7 @@ struct Directive {
   unsigned line = 0;
   unsigned lastLine = 0;
   std::optional<Span> body; ///< The start of its statement, or of its innermost loop's body.
+  std::optional<Translation> translation;
 
   [[nodiscard]] bool has(llvm::StringRef word) const;
   [[nodiscard]] const Clause* clause(llvm::StringRef clauseName) const;
@@ -125,6 +132,7 @@ struct Outline {
   std::vector<Signature> signatures;
 
   std::vector<Directive> directives;
+  bool movesDataByCalls = false; ///< Of OpenACC's routines, which are not translated.
 
   std::vector<KernelLaunch> launches;
   std::vector<Span> kernelBodies;
