@@ -12,7 +12,9 @@ namespace {
 
 /// Every fault's rule: a fix must not bring in a fault that the user's own choice of rules would miss.
 checks::Options optionsForFixes(const Project& project) {
-  return project.analysisFor({.checks = report::RuleGlobs::defaults()});
+  report::RuleGlobs rules = report::RuleGlobs::defaults();
+  rules.append(report::RuleGlobs("perf-accessor-mode")); // The one piece of advice that has a fix.
+  return project.analysisFor({.checks = rules});
 }
 
 auto recheckOf(Project& project) {

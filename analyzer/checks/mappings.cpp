@@ -29,6 +29,14 @@ void suggestCopying(Finding& finding, const Mapping& mapping) {
                                 "map(tofrom:" + finding.subject + ")"});
 }
 
+/// Whether the fault takes a size so small that the code plainly does not expect it, such as one colour
+/// channel where it reads three.
+bool onlyWhenSmall(RegionCheck& check, Question fault, llvm::ArrayRef<Term> sizes) {
+  constexpr Int usualSize = 16;
+  for (const Term size : sizes) fault = fault.with(ge(size, std::min(usualSize, size->range.high)));
+  return check.ask(fault).impossible();
+}
+
 bool checkSection(RegionCheck& check, const Mapping& mapping, Term start, const Access& access) {
   if (mapping.bytes.isFalse() || access.vague) return false;
   const Term outside = lt(access.offset, start) | gt(access.offset + access.size, start + mapping.bytes);
@@ -42,7 +50,7 @@ bool checkSection(RegionCheck& check, const Mapping& mapping, Term start, const 
       llvm::any_of(leaves(access.offset), [&](Term leaf) { return isData(check, leaf); })) {
     check.assume(Convention::IndicesInRange, "indices that are read from memory stay inside '" + name + "'");
   } else if (!llvm::all_of(lengths, [&](Term length) { return llvm::is_contained(used, length); }) ||
-             used.size() > lengths.size()) {
+             used.size() > lengths.size() || onlyWhenSmall(check, question, used)) {
     check.assume(Convention::BufferCovers,
                  "the mapped section of '" + name + "' covers what the loop's bounds allow");
   } else if (!solution.possible() || !solution.values.holds(exactWhen(check, outside))) {

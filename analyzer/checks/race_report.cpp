@@ -158,8 +158,7 @@ private:
       advise(finding, a_.site,
              "make the update atomic, or accumulate in a local variable with a reduction clause");
     suggestAtomic(finding, a_);
-    if (object_ && object_->clause && object_->clause.node->as<ir::ClauseKind>() == ir::ClauseKind::Reduction)
-      excuseIfAccelerated(finding);
+    if (isScalar()) excuseIfAccelerated(finding);
     end(finding);
   }
 
@@ -201,6 +200,8 @@ private:
     return written.has(Approximate | Partial) ? "" : "lastprivate(conditional:" + item + ")";
   }
 
+  bool isScalar() const { return object_ && !object_->array && a_.size == object_->extent; }
+
   /// For what OpenACC forbids, and its compilers often get right all the same.
   void excuseIfAccelerated(Finding& finding) const {
     if (!dialect_.isOpenAcc()) return;
@@ -225,7 +226,7 @@ private:
       advise(finding, a_.site, words("make '{0}' thread_local or threadprivate", object_->name));
     else
       advise(finding, a_.site, "give each thread memory of its own");
-    if (dialect_.isOpenAcc() && object_ && !object_->array && a_.size == object_->extent) {
+    if (dialect_.isOpenAcc() && isScalar()) {
       excuseIfAccelerated(finding);
       finding.subject = "scalars"; // Relying on the compiler is one choice, however many variables it covers.
     }
@@ -430,7 +431,7 @@ void suggestWorksharing(const RegionCheck& check, Finding& finding, const Scope&
       {team.site.location(), words("fix: write 'parallel {0}', or put '#pragma {1} {0}' before the loop",
                                    check.dialect.loop, check.dialect.prefix)});
   for (const Scope* scope : {&team, &loop})
-    finding.remedies.push_back({Remedy::Kind::Clause, scope->site.location(), {}, "", "for"});
+    finding.remedies.push_back({Remedy::Kind::Clause, scope->site.location(), {}, "", check.dialect.loop});
 }
 
 void suggestClause(Finding& finding, Site directive, const std::string& variable, const std::string& clause) {

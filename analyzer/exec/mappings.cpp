@@ -101,8 +101,8 @@ void Executor::updateMapping(const Node& directive, ClauseKind kind, Term object
       mapping.changed = false;
       mapping.hostWrite.reset();
     }
-    if (directive.as<Construct>() != Construct::ExitData || mapping.entries == 0 || --mapping.entries > 0)
-      continue;
+    if (directive.as<Construct>() != Construct::ExitData || mapping.entries == 0) continue;
+    if (--mapping.entries > 0) continue;
     loseChanges(mapping);
     // It keeps its place, since the constructs around count theirs from it.
     mapping = {mapping.clause, constant(0), constant(0)};

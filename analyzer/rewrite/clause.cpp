@@ -43,8 +43,9 @@ void setClause(const Tokens& tokens, Span directive, const std::string& clause, 
   const unsigned old = tokens.find(directive, {llvm::StringRef(clause).split('(').first});
   if (old != directive.last && tokens.is(old + 1, {"("}))
     return editor.replace({old, tokens[old + 1].close + 1}, clause);
-  // `for` is part of the directive's name, which comes before its clauses.
-  const unsigned after = clause == "for" ? tokens.find(directive, {"parallel"}) : directive.last - 1;
+  // These are part of the directive's name, which comes before its clauses.
+  const unsigned after =
+      clause == "for" || clause == "loop" ? tokens.find(directive, {"parallel"}) : directive.last - 1;
   editor.insert(tokens[after].end(), " " + clause);
 }
 
@@ -86,9 +87,11 @@ void moveVariable(const Tokens& tokens, Span directive, const model::Remedy& rem
 std::vector<Patch> clausePatches(const model::Remedy& remedy, const Tokens& tokens) {
   unsigned hash = tokens.covering(remedy.at.offset, 0).first;
   Editor editor(tokens);
-  if (remedy.text == "for" && !tokens[hash].inDirective && tokens.is(hash, {"for"})) {
-    editor.lineBefore(hash, "#pragma omp for");
-    return {{"put '#pragma omp for' before the loop", editor.result()}};
+  if ((remedy.text == "for" || remedy.text == "loop") && !tokens[hash].inDirective &&
+      tokens.is(hash, {"for"})) {
+    const std::string pragma = remedy.text == "for" ? "#pragma omp for" : "#pragma acc loop";
+    editor.lineBefore(hash, pragma);
+    return {{"put '" + pragma + "' before the loop", editor.result()}};
   }
   if (!tokens[hash].inDirective) return {};
   while (!tokens[hash].startsLine) --hash;

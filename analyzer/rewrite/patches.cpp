@@ -90,24 +90,30 @@ std::vector<Patch> ceilGridPatches(const model::Remedy& remedy, const Tokens& to
   return {{"round the grid up with '" + rounded + "'", editor.result()}};
 }
 
-/// A SYCL accessor names its mode with a tag, as a template argument, or not at all.
+/// A SYCL accessor names its mode with a tag, as a template argument, or not at all. One that reads loses its
+/// `no_init`.
 std::vector<Patch> accessModePatches(const model::Remedy& remedy, const Tokens& tokens) {
   const Span made = tokens.covering(remedy.at.offset, remedy.at.length);
-  unsigned at = made.last;
-  while (at > made.first && !tokens.is(at - 1, {"read_write", "discard_read_write"})) --at;
+  const std::vector<Span> arguments = tokens.items({tokens.find(made, {"(", "{"}) + 1, made.last - 1});
+  if (arguments.empty()) return {};
+  const bool discards =
+      arguments.size() > 1 && llvm::StringRef(tokens.spelling(arguments.back())).contains("no_init");
+  const unsigned end = tokens[arguments[arguments.size() - (discards ? 2 : 1)].last - 1].end();
+  const bool keeps = remedy.text != "write_only";
+  unsigned at = made.last - 1;
+  while (at > made.first &&
+         !tokens.is(at, {"read_write", "write_only", "write", "discard_write", "discard_read_write"}))
+    --at;
   Editor editor(tokens);
-  if (at > made.first) {
-    const bool isEnumerator = tokens.is(at - 3, {"mode", "access_mode"});
-    const std::string discard = tokens.is(at - 1, {"read_write"}) ? "" : "discard_";
-    editor.replace({at - 1, at}, isEnumerator ? discard + llvm::StringRef(remedy.text).split('_').first.str()
-                                              : remedy.text);
+  if (at == made.first) {
+    if (remedy.text != "read_write") editor.insert(end, ", sycl::" + remedy.text);
+  } else if (tokens.is(at - 2, {"mode", "access_mode"})) {
+    const std::string start = !keeps && tokens[at].text.starts_with("discard_") ? "discard_" : "";
+    editor.replace({at, at + 1}, start + llvm::StringRef(remedy.text).split("_only").first.str());
   } else {
-    const std::vector<Span> arguments = tokens.items({tokens.find(made, {"(", "{"}) + 1, made.last - 1});
-    if (arguments.empty()) return {};
-    const bool endsInProperty = llvm::StringRef(tokens.spelling(arguments.back())).contains("no_init");
-    editor.insert(tokens[arguments[arguments.size() - (endsInProperty ? 2 : 1)].last - 1].end(),
-                  ", sycl::" + remedy.text);
+    editor.replace({at, at + 1}, remedy.text);
   }
+  if (discards && keeps) editor.replace(end, tokens[arguments.back().last - 1].end(), "");
   return {{"make the accessor '" + remedy.text + "'", editor.result()}};
 }
 

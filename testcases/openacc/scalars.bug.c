@@ -2,7 +2,7 @@
 double no_reduction(const double *x, int n) {
   double sum = 0;
 #pragma acc parallel loop
-  for (int i = 0; i < n; i++) sum += x[i]; // expect: error acc-missing-reduction: reduction(+:sum)
+  for (int i = 0; i < n; i++) sum += x[i]; // expect: warning acc-missing-reduction: reduction(+:sum)
   return sum;
 }
 
@@ -21,7 +21,7 @@ void no_reduction_among_lanes(const double *m, double *y, int rows, int columns)
   for (int r = 0; r < rows; r++) {
     double sum = 0;
 #pragma acc loop vector
-    for (int c = 0; c < columns; c++) sum += m[r * columns + c]; // expect: error acc-missing-reduction
+    for (int c = 0; c < columns; c++) sum += m[r * columns + c]; // expect: warning acc-missing-reduction
     y[r] = sum;
   }
 }
@@ -30,7 +30,7 @@ double reduced_on_the_inner_loop_alone(const double *m, int rows, int columns) {
   double sum = 0;
 #pragma acc parallel loop gang
   for (int r = 0; r < rows; r++) {
-#pragma acc loop vector reduction(+ : sum) // expect: error acc-missing-reduction
+#pragma acc loop vector reduction(+ : sum) // expect: warning acc-missing-reduction
     for (int c = 0; c < columns; c++) sum += m[r * columns + c];
   }
   return sum;
@@ -49,7 +49,7 @@ double reduced_on_the_outer_loop_alone(const double *m, int rows, int columns) {
 double vouched_for_in_kernels(const double *x, int n) {
   double sum = 0;
 #pragma acc kernels loop independent
-  for (int i = 0; i < n; i++) sum += x[i]; // expect: error acc-missing-reduction
+  for (int i = 0; i < n; i++) sum += x[i]; // expect: warning acc-missing-reduction
   return sum;
 }
 

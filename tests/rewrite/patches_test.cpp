@@ -29,6 +29,20 @@ std::string withClause(const std::string& clauses, const std::string& wanted) {
   return patched("omp", {.variable = "x", .text = wanted}, start + clauses, start).at(0).substr(start.size());
 }
 
+TEST(AccessMode, IsSetHoweverTheAccessorSpellsIt) {
+  const auto with = [](const std::string& mode, const std::string& made) {
+    return patched("sycl", {.kind = Kind::AccessMode, .text = mode}, made + ";", made).at(0);
+  };
+  EXPECT_EQ(with("read_only", "a(b, h)"), "a(b, h, sycl::read_only);");
+  EXPECT_EQ(with("write_only", "a{b, h, no_init}"), "a{b, h, sycl::write_only, no_init};");
+  EXPECT_EQ(with("read_only", "a(b, h, sycl::write_only, sycl::no_init)"), "a(b, h, sycl::read_only);");
+  EXPECT_EQ(with("read_write", "a(b, h, no_init)"), "a(b, h);");
+  EXPECT_EQ(with("read_only", "b.get_access<mode::read_write>(h)"), "b.get_access<mode::read>(h);");
+  EXPECT_EQ(with("read_write", "b.get_access<mode::discard_write>(h)"), "b.get_access<mode::read_write>(h);");
+  EXPECT_EQ(with("write_only", "b.get_access<mode::discard_read_write>(h)"),
+            "b.get_access<mode::discard_write>(h);");
+}
+
 TEST(Clause, TheVariableLeavesItsOldClause) {
   EXPECT_EQ(withClause(" // x\r\nx;", "private(x)"), " private(x) // x\r\nx;");
   EXPECT_EQ(withClause(" private(x) nowait", "reduction(+:x)"), " nowait reduction(+:x)");
