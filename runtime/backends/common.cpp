@@ -100,8 +100,10 @@ std::vector<Run> inputRuns(const Experiment& experiment) {
   // What `main` leaves free, it has most often read from its arguments or its input.
   for (const model::Finding* finding : experiment.pending()) {
     Words values;
+    // These two count what was read, and are no part of it.
     for (const model::Binding& binding : finding->witness.values)
-      if (binding.name != "argc") values.push_back(std::to_string(binding.value));
+      if (binding.name != "argc" && !binding.name.ends_with("scanf()"))
+        values.push_back(std::to_string(binding.value));
     if (entryOf(*finding) != "main" || values.empty()) continue;
     const std::string text = llvm::join(values, " ");
     if (experiment.options.arguments.empty()) {

@@ -127,7 +127,7 @@ for (int i = 0; i < 20; i++)
 
 TEST_F(OpenMp, GivesTheWitnessAsInput) {
   given("reads.c", inMain(std::string("if (scanf(\"%d\", &x) != 1 || x != 7) return 1;") + chain));
-  claim("omp-loop-carried-dependence", "main", {{"x", 7}});
+  claim("omp-loop-carried-dependence", "main", {{"scanf()", 1}, {"x", 7}});
   EXPECT_THAT(outcomes(), HasSubstr("confirmed: in the program, run with the input 7"));
 }
 
