@@ -73,6 +73,13 @@ Term depends(const Spawn& earlier, const Spawn& later, bool exclusive = false) {
   return found & lt(earlier.number, later.number);
 }
 
+/// Whether a task group of the creator's is around the task, and not around `outside`.
+bool isInGroup(const Scope* task, const Scope* creator, const Scope* outside) {
+  return llvm::any_of(scopesBetween(task, creator), [&](const Scope* scope) {
+    return scope->kind == ScopeKind::TaskGroup && !(outside && scope->contains(outside));
+  });
+}
+
 /// A point in a creator's code, or the end of it.
 struct Moment {
   const Scope* creator;
@@ -85,10 +92,7 @@ struct Moment {
 Term finishedBefore(RegionCheck& check, const Scope* first, const std::optional<Spawn>& last, Moment now) {
   const auto spawn = [&](const Scope* task, bool renamed) {
     Spawn made(task, [&](Term term) { return renamed ? (*now.second)(term) : term; });
-    if (llvm::any_of(scopesBetween(task, now.creator), [&](const Scope* scope) {
-          return scope->kind == ScopeKind::TaskGroup && !scope->contains(now.scope);
-        }))
-      made.deferred = check.terms.truth(false);
+    if (isInGroup(task, now.creator, now.scope)) made.deferred = check.terms.truth(false);
     return made;
   };
   std::vector<std::pair<Spawn, Term>> after{{spawn(first, false), check.terms.truth(true)}};
@@ -164,29 +168,35 @@ bool mayBeChained(RegionCheck& check, const Pair& pair, const solve::Valuation& 
     return llvm::any_of(scopesBetween(task, pair.level),
                         [](const Scope* scope) { return scope->kind == ScopeKind::Loop; });
   };
-  if (others.empty() || (children.size() < maxIntermediateTasks && llvm::none_of(children, inLoop)) ||
+  if ((children.size() < maxIntermediateTasks && llvm::none_of(children, inLoop)) ||
       values.holds(outlives(check, tasks)))
     return false;
 
-  // A chain needs a task in between that waits for the first, and one for which the second waits.
+  // A chain needs a task in between that waits for the first, and one for which the second, or the creator,
+  // waits.
   const auto fixed = [&](Term term) {
     Substitution known;
     for (const Term symbol : symbolsSince(term, pair.level->age)) known.add(symbol, term.of(values(symbol)));
     return known(term);
   };
+  const auto second = [&](Term term) { return fixed(pair.second(term)); };
   const Spawn first(tasks.front(), fixed);
-  const Spawn last(others.front(), [&](Term term) { return fixed(pair.second(term)); });
-  const auto exists = [&](llvm::function_ref<Term(const Spawn&)> link) {
+  const Term now = second(clocksAt(pair.b, pair.level).spawned);
+  const auto exists = [&](llvm::function_ref<Term(const Scope*, const Spawn&)> link) {
     return llvm::any_of(children, [&](const Scope* task) {
       const Spawn middle(task, same);
       return !check
-                  .ask({{link(middle), middle.exists, lt(first.number, middle.number),
-                         lt(middle.number, last.number)}})
+                  .ask({{link(task, middle), middle.exists, lt(first.number, middle.number),
+                         lt(middle.number, now)}})
                   .impossible();
     });
   };
-  return exists([&](const Spawn& middle) { return depends(first, middle); }) &&
-         exists([&](const Spawn& middle) { return depends(middle, last); });
+  return exists([&](const Scope*, const Spawn& middle) { return depends(first, middle); }) &&
+         exists([&](const Scope* task, const Spawn& middle) {
+           if (isInGroup(task, pair.level, nullptr)) return check.terms.truth(true);
+           return others.empty() ? ~middle.deferred
+                                 : (~middle.deferred) | depends(middle, {others.front(), second});
+         });
 }
 
 } // namespace parcheck::checks

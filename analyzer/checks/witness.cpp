@@ -147,7 +147,8 @@ Touch InstanceView::touch(const Access& access) const {
                        (object && object->array && llvm::StringRef(access.site.text()).contains('['));
   // A field of an element counts by elements, not by fields.
   const llvm::StringRef text = access.site.text();
-  const bool inRecord = !text.ends_with("]") && !text.starts_with("*") && !access.offset.constant();
+  const bool inRecord =
+      !text.ends_with("]") && !text.ends_with("...") && !text.starts_with("*") && !access.offset.constant();
   const Int unit = inRecord || !access.size.constant() ? stride(access.offset) : *access.size.constant();
   // An address has 64 bits, so that an index just below 2^64 is a negative one.
   if (indexed && unit > 0)

@@ -22,7 +22,7 @@ bool isSumOfSizes(Term value) {
   const auto isSize = [](Term atom) {
     return atom.is(Role::Input) || (atom.is(Meaning::Load) && atom[1].constant());
   };
-  return constantPart(value) >= -1 && !value.has(Instance | Pending) &&
+  return !value.constant() && constantPart(value) >= -1 && !value.has(Instance | Pending) &&
          llvm::all_of(monomials(value), [&](const Monomial& monomial) {
            return monomial.coefficient > 0 && llvm::all_of(factors(monomial.part), isSize);
          });

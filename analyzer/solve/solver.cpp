@@ -172,10 +172,11 @@ private:
                               ? wrong.of(*compute(wrong, point))
                               : bitwise(wrong->pool->functionInfo(wrong).meaning,
                                         wrong[argument == wrong[0] ? 1 : 0], wrong.of(value));
-      // A mask of many runs stays a bit operation, so both arguments are fixed.
-      fixed &= linear.is(Kind::Apply) ? eq(wrong[0], point(wrong[0])) & eq(wrong[1], point(wrong[1])) &
-                                            eq(wrong, *compute(wrong, point))
-                                      : eq(wrong, linear);
+      // A mask of many runs stays a bit operation, so the other argument is fixed too, or else moves.
+      if (const Term other = wrong[argument == wrong[0] ? 1 : 0]; linear.is(Kind::Apply))
+        return {fixed & eq(other, point(other)) & eq(wrong, *compute(wrong, point)), ne(other, point(other)),
+                ne(argument, value)};
+      fixed &= eq(wrong, linear);
     }
     // Sizes of 0 and 1 hide most faults, so they come last.
     if (guessing_ && value < 2 && wrong.is(Kind::Product))

@@ -46,3 +46,8 @@ void critical_read_in_a_nested_team(float *a, const float *b, int n) {
     }
   }
 }
+
+void negative_dividend(float *a, int n, int m) {
+#pragma omp parallel for
+  for (int i = 0; i < n; i++) a[-1 / m + 1] += i; // expect: error omp-missing-reduction
+}

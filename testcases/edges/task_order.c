@@ -50,3 +50,16 @@ void task_made_under_a_lock(float *a) {
     a[0] += 2;
   }
 }
+
+void waited_for_in_a_loop(float *a, int n) {
+#pragma omp parallel // verdict: unknown
+#pragma omp single
+  {
+#pragma omp task depend(out : a[0])
+    a[0] = 1;
+    for (int i = 0; i <= n * n; i++) {
+#pragma omp taskwait depend(in : a[i])
+    }
+    a[0] = 2;
+  }
+}

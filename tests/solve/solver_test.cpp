@@ -60,6 +60,11 @@ TEST_F(Solving, AChoiceOfConstantsFollowsItsCondition) {
   EXPECT_TRUE(solver.solve({eq(i, chosen), eq(i, 5)}).impossible());
 }
 
+TEST_F(Solving, AMaskOfManyRunsRepeatsItsValues) {
+  const auto masked = [&](Term index) { return bitwise(Meaning::BitAnd, index + m, m.of(21)); };
+  EXPECT_FALSE(solver.solve({eq(masked(i), masked(j)), ne(i, j), lt(i, m), lt(j, m)}).impossible());
+}
+
 TEST_F(Solving, TheSmallestWitnessHasPositiveSizes) {
   const TermList conditions{eq(i, j + 3), lt(i, n)};
   const Valuation at = solver.smallest(conditions, {n, i, j}, solver.solve(conditions).values);

@@ -103,7 +103,10 @@ Sample RandomTerms::integer(int depth) {
   case 11: return combined("*", x * y, a, b, std::multiplies());
   case 12: return combined("min", min(x, y), a, b, [](Int p, Int q) { return std::min(p, q); });
   case 13: return combined("max", max(x, y), a, b, [](Int p, Int q) { return std::max(p, q); });
-  case 14: return combined("&", bitwise(Meaning::BitAnd, x, y), a, b, std::bit_and());
+  case 14: {
+    const Sample mask = between(0, 2) == 0 ? constant(between(-43, 43)) : b;
+    return combined("&", bitwise(Meaning::BitAnd, x, mask.term), a, mask, std::bit_and());
+  }
   case 15:
     return between(0, 1) == 0 ? combined("|", bitwise(Meaning::BitOr, x, y), a, b, std::bit_or())
                               : combined("^", bitwise(Meaning::BitXor, x, y), a, b, std::bit_xor());
