@@ -71,7 +71,7 @@ private:
     TermList said{access_.offset, access_.guard, check_.region.context};
     if (launch_.site) llvm::append_range(said, launch_.askedGrid);
     return llvm::any_of(check_.inputs(object_.extent), [&](Term input) {
-      return input.is(Meaning::Load) && check_.terms.functionInfo(input).name.starts_with("size") &&
+      return input.is(Meaning::Load) && check_.terms.functionInfo(input).name.starts_with("(size)") &&
              llvm::none_of(said, [&](Term term) { return mentions(term, input); });
     });
   }

@@ -79,6 +79,12 @@ private:
   }
 
   void end(Finding& finding) {
+    // Outside a gang loop every gang makes the same store, most often of the same value.
+    const auto scopes = scopesBetween(a_.scope, pair_.level);
+    if (pair_.level->kind == ScopeKind::League && a_.mode == Mode::Write && !a_.combiner &&
+        finding.severity == Severity::Error &&
+        llvm::none_of(scopes, [](const Scope* scope) { return scope->divided; }))
+      excuseIfAccelerated(finding);
     noteCalls(check_, finding, a_.scope);
     noteCalls(check_, finding, b_.scope);
   }
@@ -324,8 +330,8 @@ private:
     if (!pair_.amongTasks && !loop_ && pair_.level->kind == ScopeKind::Team && &a_ != &b_ &&
         a_.guard != b_.guard && why.empty())
       suggestBarrier(finding, "#pragma omp barrier");
-    if (dialect_.isOpenAcc() && pair_.level->kind == ScopeKind::League && why.empty() && !race_.sameValue &&
-        !race_.throughData) {
+    if (dialect_.isOpenAcc() && pair_.level->kind == ScopeKind::League && &a_ != &b_ && why.empty() &&
+        !race_.sameValue && !race_.throughData) {
       advise(finding, b_.site,
              "gangs never wait for each other; end the compute construct between the two accesses");
       // Most compilers give iterations of one number to one gang.

@@ -188,7 +188,7 @@ private:
     const solve::Solution solution = conflict(race, false);
     if (solution.impossible()) return false;
     race.sameValue = pair.a.mode == Mode::Write && pair.b.mode == Mode::Write && pair.a.stored &&
-                     pair.b.stored && pair.a.stored == pair.second(pair.b.stored);
+                     pair.b.stored && storeAlike(race);
     if (check_.region.launch && isTolerated(race)) return false;
     race.values = solution.values;
     if (!solution.possible())
@@ -214,6 +214,16 @@ private:
       check_.assume(Convention::RetriedReads, "a stale value of '" + b.site.text() +
                                                   "' only makes the compare-and-swap after it try again");
     return race.sameValue || seeds;
+  }
+
+  /// Whether the values are equal as they are written, or are one function's of integers that must be equal.
+  bool storeAlike(const Race& race) {
+    const Term a = race.pair.a.stored;
+    const Term b = race.pair.second(race.pair.b.stored);
+    if (a == b) return true;
+    return check_.region.launch && a.is(Meaning::Pure) && b.is(Meaning::Pure) && a->value == b->value &&
+           llvm::all_of(a->args, [](Term argument) { return argument->sort == Sort::Integer; }) &&
+           check_.ask(race.question.with(~allEqual(check_.terms, a->args, b->args))).impossible();
   }
 
   /// Reports a race that no input avoids, or else the condition that avoids them all.

@@ -91,3 +91,19 @@ void zeroed(float *x, int n) {
 #pragma acc parallel loop copyout(zero : x[0:n])
   for (int i = 0; i < n; i++) x[i] += 1;
 }
+
+void moved_only_if_asked(float *x, float *y, int n, int early) {
+#pragma acc enter data create(x[0:n]) if(early)
+  if (early) {
+#pragma acc update device(x[0:n])
+  }
+#pragma acc parallel loop copyin(x[0:n]) copyout(y[0:n])
+  for (int i = 0; i < n; i++) y[i] = x[i];
+#pragma acc exit data delete(x[0:n]) if(early)
+}
+
+void three_channels_or_more(unsigned char *image, int pixels, int channels) {
+  if (channels < 1) return;
+#pragma acc serial loop copy(image[0:pixels * channels])
+  for (int i = 0; i < pixels; i++) image[i * channels + 2] = 0;
+}

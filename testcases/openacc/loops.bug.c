@@ -71,3 +71,29 @@ void shift(float *row, int n) {
 #pragma acc loop vector
   for (int i = 1; i < n; i++) row[i] = row[i - 1]; // expect: error acc-loop-carried-dependence
 }
+
+#pragma acc routine gang
+static void fill(float *a, const float *b, int n) {
+  for (int i = 0; i < n; i++) {
+    float sum = 0;
+    for (int j = 0; j < n; j++) sum += b[j];
+    a[i] = sum; // expect: warning acc-data-race
+  }
+}
+
+void every_gang_stores(float *a, const float *b, int n) {
+#pragma acc parallel
+  fill(a, b, n);
+}
+
+void no_wait_between_steps(int n, float a[n][n]) {
+#pragma acc parallel
+  for (int k = 1; k < n; k++)
+#pragma acc loop gang vector
+    for (int j = 1; j < n; j++) a[k][j] = a[k - 1][j - 1]; // expect: error acc-loop-carried-dependence
+}
+
+void shifted_section(float *a, int n) {
+#pragma acc parallel loop copy(a[1:n])
+  for (int i = 0; i < n; i++) a[i]++; // expect: error acc-target-mapping
+}

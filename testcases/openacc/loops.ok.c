@@ -104,3 +104,35 @@ void histogram(const int *bin, int *count, int n) {
     count[bin[i]]++;
   }
 }
+
+#pragma acc routine gang
+static void row_sums(const float *a, float *sums, int n) {
+#pragma acc loop
+  for (int r = 0; r < n; r++) {
+    float sum = 0;
+#pragma acc loop vector reduction(+ : sum)
+    for (int c = 0; c < n; c++) sum += a[r * n + c];
+    sums[r] = sum;
+  }
+}
+
+void gangs_in_a_routine(const float *a, float *sums, int n) {
+#pragma acc parallel
+  row_sums(a, sums, n);
+}
+
+void captured(const int *a, int *before, int *after, int *flags, int n) {
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++) {
+#pragma acc atomic capture
+    {
+      flags[i / 10] |= a[i];
+      after[i] = flags[i / 10];
+    }
+#pragma acc atomic capture
+    {
+      before[i] = flags[i / 10];
+      flags[i / 10] = a[i];
+    }
+  }
+}

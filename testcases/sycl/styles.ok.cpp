@@ -167,3 +167,20 @@ void written_then_read(queue &q, size_t n) {
     });
   });
 }
+
+void sizes_that_the_caller_matches(queue &q, std::vector<float> &a, std::vector<float> &b) {
+  buffer first(a), second(b);
+  q.submit([&](handler &h) {
+    accessor x(first, h);
+    accessor y(second, h, read_only);
+    h.parallel_for(a.size(), [=](id<1> i) { x[i] += y[i]; });
+  });
+}
+
+void one_answer_for_a_sub_group(queue &q, const int *v, int *best) {
+  constexpr int width = 8;
+  q.parallel_for(nd_range<1>(64, 16), [=](nd_item<1> it) [[sycl::reqd_sub_group_size(width)]] {
+    const size_t i = it.get_global_id(0);
+    best[i / width] = reduce_over_group(it.get_sub_group(), v[i], maximum<>());
+  });
+}
