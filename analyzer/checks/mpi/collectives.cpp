@@ -2,6 +2,7 @@
 #include "checks/mpi/process.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 
 namespace parcheck::checks::mpi {
@@ -100,6 +101,12 @@ std::optional<std::vector<Buffer>> Process::piecesOf(const Call& call, const Vie
     pieces.push_back(buffer->part(call.has(offsets) ? intAt(call[offsets], member) : next, buffer->count));
     next = next + buffer->count;
     checkExtent(call, pieces.back(), formatv(" for rank {0}", member));
+    const Buffer& last = pieces.back();
+    for (int other = 0; other < member && role == 'r' && last.type->isDense() && !play_.isFaulty(call); ++other)
+      if (pieces[other].meets(last, last.address - pieces[other].address).isTrue())
+        play_.report(Basis::Rank, "mpi-invalid-argument", call,
+                     formatv("the offsets {0} make the data of ranks {1} and {2} overlap in {3}", call.quoted(offsets),
+                             other, member, call.quoted(role)));
   }
   return pieces;
 }
@@ -274,6 +281,8 @@ void Process::reduce(Collective& collective, int self) {
         play_.oracle.reduced.insert(shared =
                                         memory_.unknown(scalar.type, Role::Unknown, call.operand('r').text));
       value = shared;
+      if (locates && index % 2 == 1)
+        learn(any(terms_, llvm::map_to_vector(values, [&](Term each) { return eq(value, each); })));
       if (scalar.type.isInteger() && (reduction == Reduction::Max || reduction == Reduction::Min) && !scans)
         learn(reduction == Reduction::Max ? ge(value, values[self]) : le(value, values[self]));
     }

@@ -88,7 +88,7 @@ std::optional<int> Process::rankIn(const Call& call, const View& view, char role
            risk);
     return std::nullopt;
   }
-  if (!rank && (oracle.isExact(value) || (role == 'o' && !value.has(Approximate))))
+  if (!rank && (oracle.isOriginal(value) || (role == 'o' && !value.has(Approximate))))
     rank = oracle.enumerate(rank_, value, view.size, call.site);
   if (!rank)
     giveUp(call.site, formatv("the {0} {1} of {2} is not known", what, call.quoted(role), call.name()));

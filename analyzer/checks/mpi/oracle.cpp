@@ -12,7 +12,7 @@ namespace {
 
 constexpr long maxSolverWorkPerPlay = 1'500'000;
 /// What a question costs, in steps of the executor.
-constexpr long stepsPerQuestion = 200;
+constexpr long stepsPerQuestion = 60;
 constexpr std::size_t maxRelevantFacts = 32;
 constexpr std::size_t maxUnknowns = 32;
 constexpr unsigned maxFactDepth = 24;
@@ -173,7 +173,7 @@ bool Oracle::isExact(Term value, llvm::ArrayRef<Term> sizes) const {
   });
 }
 
-/// Whether it follows from values of which no rank has a vaguer copy.
+
 bool Oracle::isOriginal(Term condition) const {
   return llvm::all_of(leaves(condition), [&](Term leaf) {
     if (!leaf.is(Meaning::Pure)) return reduced.contains(leaf) || isExact(leaf);

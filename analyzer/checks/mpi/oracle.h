@@ -58,6 +58,8 @@ public:
   Risk assess(Term fault, llvm::ArrayRef<Term> sizes = {});
   /// Whether the term follows from inputs, trip counts and `sizes` alone.
   bool isExact(Term value, llvm::ArrayRef<Term> sizes = {}) const;
+  /// Whether it follows from values of which no rank has a vaguer copy.
+  bool isOriginal(Term condition) const;
   /// A decision that the real program may be unable to make, if a fault of this basis rests on one.
   Site doubt(Basis basis) const;
   /// Small inputs that lead to the decisions so far and to the risk. Nothing if none are found.
@@ -93,7 +95,7 @@ private:
   bool isPossible(Term condition);
   solve::Solution answer(llvm::ArrayRef<Term> conditions);
   bool isImpossible(llvm::ArrayRef<Term> conditions) { return answer(withFacts(conditions)).impossible(); }
-  bool isOriginal(Term condition) const;
+  
   bool isCredible(const Decision& decision, Basis basis) const;
   /// That the inputs and sizes in the fault are at least this, and its other values not negative.
   Term atLeast(Int least, Term fault, llvm::ArrayRef<Term> sizes) const;

@@ -152,11 +152,16 @@ void Process::complete(const Call& call, const std::vector<std::optional<std::si
     return;
   }
 
+  if (one && done && !things.empty()) {
+    // The last comes first, since a program that counts on an order expects the opposite.
+    std::erase_if(places, [&](std::size_t place) { return !requests_[*numbers[place]].awaited().isDone(); });
+    places = {places.rbegin()[play_.oracle.pick({static_cast<unsigned>(places.size()), true})]};
+  }
   Int finished = 0;
   if (one) put(call['i'], ir::intType, constant(ir::mpi::undefined), ByRank);
   for (const std::size_t place : done ? places : std::vector<std::size_t>()) {
     Request& request = requests_[*numbers[place]];
-    if (!request.awaited().isDone() || (one && finished > 0)) continue;
+    if (!request.awaited().isDone()) continue;
     std::erase(active_, *numbers[place]);
     if (request.collective)
       conclude(*request.collective, request.self);

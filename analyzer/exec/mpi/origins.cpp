@@ -20,11 +20,22 @@ bool differsByProcess(llvm::StringRef function) {
 
 } // namespace
 
+Term Rank::shared(const Node& node, Term fresh) {
+  return stage_.results.try_emplace({&node, repeats_[&node]++}, fresh).first->second;
+}
+
 Term Rank::libraryCall(const Node& node) {
   unsigned given = 0;
   const llvm::SaveAndRestore call(callMarks_, &given);
   const Term result = Executor::eval(node);
   marks_ |= given;
+  if (!node.kids.back().text.ends_with("scanf()") || (given & ByRank) != 0 || quietLoops_ > 0 || state_.dead()) return result;
+  // Ranks that scan the same input get the same numbers.
+  for (const Node& step : node.kids)
+    if (step.op == ir::Op::Touch && step.as<ir::TouchKind>() == ir::TouchKind::Write && step.kids[1].value >= ir::intType.size && step.kids[1].value <= ir::longType.size) {
+      const ir::Type type{ir::TypeKind::Signed, static_cast<std::uint32_t>(step.kids[1].value)};
+      write(eval(step.kids[0]), type, shared(step, memory_.unknown(type, Role::Input, step.text)));
+    }
   return result;
 }
 
@@ -51,7 +62,7 @@ Term Rank::input(const Node& node) {
   // Ranks that ask the library the same thing get the same answer.
   const bool personal = ((marks_ | *callMarks_) & ByRank) != 0;
   if (quietLoops_ == 0 && !personal && node.text != "strlen()")
-    result = stage_.results.try_emplace({&node, repeats_[&node]++}, result).first->second;
+    result = shared(node, result);
   return result;
 }
 

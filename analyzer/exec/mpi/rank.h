@@ -138,6 +138,8 @@ private:
 
   // origins.cpp
   void record(const Node& node, Term address, Term bytes, const Recorded& what) override;
+  /// The value that the first rank got, the time that it made this call as often.
+  Term shared(const Node& node, Term fresh);
   Term libraryCall(const Node& node);
   Term input(const Node& node);
   Term allocation(const Node& node);
