@@ -56,6 +56,7 @@ Run launch(const Experiment& experiment, std::int64_t ranks, const Words& argume
   for (const auto& [name, value] : {std::pair("plm", "isolated"),
                                     {"oob_tcp_if_include", "lo"},
                                     {"pml", "ob1"},
+                                    {"mpi_yield_when_idle", "1"},
                                     {"btl", "self,vader"},
                                     {"btl_vader_backing_directory", "."},
                                     {"btl_vader_single_copy_mechanism", "none"},
@@ -65,6 +66,15 @@ Run launch(const Experiment& experiment, std::int64_t ranks, const Words& argume
   llvm::append_range(run.words, arguments);
   if (!arguments.empty()) run.variation = "with the arguments " + llvm::join(arguments, " ");
   return run;
+}
+
+/// The least number that the analysis saw the program accept.
+int fewestRanks(const Experiment& experiment) {
+  int ranks = 2;
+  for (const model::RegionVerdict& region : experiment.regions)
+    for (StringRef detail : region.details)
+      if (region.function == "main" && detail.consume_front("played with ")) detail.consumeInteger(10, ranks);
+  return ranks;
 }
 
 /// The arguments that a witness asks for. Those that it leaves free get a small number.
@@ -95,12 +105,12 @@ llvm::Error runMpi(Experiment& experiment) {
   };
   for (const model::Finding* finding : experiment.pending()) {
     const auto& values = finding->witness.values;
-    const std::int64_t ranks = values.empty() ? 2 : values.front().value;
+    const std::int64_t ranks = values.empty() ? fewestRanks(experiment) : values.front().value;
     add(launch(experiment, ranks));
     if (experiment.options.arguments.empty()) add(launch(experiment, ranks, argumentsFor(finding->witness)));
   }
   // The data may show a fault only for other numbers than the witness's.
-  for (const int ranks : {4, 3, 2}) add(launch(experiment, ranks));
+  for (const int ranks : {fewestRanks(experiment), 4, 3}) add(launch(experiment, ranks));
   return experiment.attempt(recipeFor(experiment), runs).takeError();
 }
 

@@ -104,21 +104,27 @@ std::optional<Buffer> Process::bufferOf(const Call& call, char role, Term count)
 void Process::checkContents(const Call& call, const Buffer& buffer) {
   const ir::Type declared = call.operand(buffer.role).kids.front().type;
   const auto place = placeOf(buffer.address);
-  const bool settled = declared.kind != TypeKind::Void && declared.kind != TypeKind::Record &&
-                       (declared.size == 1 || !buffer.type->basic || buffer.type->basic->family != Family::Pair);
+  const bool settled =
+      declared.kind != TypeKind::Void && declared.kind != TypeKind::Record &&
+      (declared.size == 1 || !buffer.type->basic || buffer.type->basic->family != Family::Pair);
   if (settled || !place || !place->offset.constant() || play_.isFaulty(call)) return;
   const auto& cells = memory_.contents(state_, place->object).cells;
   const auto describe = [](ir::Type type) {
-    return formatv("{0} of {1} bytes", type.kind == TypeKind::Float ? "a floating-point number" : "an integer", type.size).str();
+    return formatv("{0} of {1} bytes",
+                   type.kind == TypeKind::Float ? "a floating-point number" : "an integer", type.size)
+        .str();
   };
   for (const auto& [offset, wanted] : scalarsOf(buffer)) {
-    const auto* cell = llvm::find_if(cells, [&](const exec::Cell& each) { return each.offset == *place->offset.constant() + offset; });
+    const auto* cell = llvm::find_if(
+        cells, [&](const exec::Cell& each) { return each.offset == *place->offset.constant() + offset; });
     if (cell == cells.end() || cell->type.size == 1 ||
-        (cell->type.size == wanted.size && (cell->type.kind == TypeKind::Float) == (wanted.kind == TypeKind::Float)))
+        (cell->type.size == wanted.size &&
+         (cell->type.kind == TypeKind::Float) == (wanted.kind == TypeKind::Float)))
       continue;
     play_.report(Basis::Rank, "mpi-invalid-argument", call,
-                 formatv("{0} holds {1} at byte {2}, where the datatype {3} has {4}", call.quoted(buffer.role),
-                         describe(cell->type), toString(offset), call.quoted('t'), describe(wanted)));
+                 formatv("{0} holds {1} at byte {2}, where the datatype {3} has {4}",
+                         call.quoted(buffer.role), describe(cell->type), toString(offset), call.quoted('t'),
+                         describe(wanted)));
     return;
   }
 }

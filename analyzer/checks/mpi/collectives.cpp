@@ -102,11 +102,12 @@ std::optional<std::vector<Buffer>> Process::piecesOf(const Call& call, const Vie
     next = next + buffer->count;
     checkExtent(call, pieces.back(), formatv(" for rank {0}", member));
     const Buffer& last = pieces.back();
-    for (int other = 0; other < member && role == 'r' && last.type->isDense() && !play_.isFaulty(call); ++other)
+    for (int other = 0; other < member && role == 'r' && last.type->isDense() && !play_.isFaulty(call);
+         ++other)
       if (pieces[other].meets(last, last.address - pieces[other].address).isTrue())
         play_.report(Basis::Rank, "mpi-invalid-argument", call,
-                     formatv("the offsets {0} make the data of ranks {1} and {2} overlap in {3}", call.quoted(offsets),
-                             other, member, call.quoted(role)));
+                     formatv("the offsets {0} make the data of ranks {1} and {2} overlap in {3}",
+                             call.quoted(offsets), other, member, call.quoted(role)));
   }
   return pieces;
 }

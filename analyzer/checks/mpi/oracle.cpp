@@ -173,7 +173,6 @@ bool Oracle::isExact(Term value, llvm::ArrayRef<Term> sizes) const {
   });
 }
 
-
 bool Oracle::isOriginal(Term condition) const {
   return llvm::all_of(leaves(condition), [&](Term leaf) {
     if (!leaf.is(Meaning::Pure)) return reduced.contains(leaf) || isExact(leaf);

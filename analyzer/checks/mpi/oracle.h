@@ -91,11 +91,12 @@ private:
   };
 
   /// Sets `complete`, if it is given, to whether no fact that bears on them was left out.
-  TermList withFacts(llvm::ArrayRef<Term> conditions, bool decisionsToo = true, bool* complete = nullptr) const;
+  TermList withFacts(llvm::ArrayRef<Term> conditions, bool decisionsToo = true,
+                     bool* complete = nullptr) const;
   bool isPossible(Term condition);
   solve::Solution answer(llvm::ArrayRef<Term> conditions);
   bool isImpossible(llvm::ArrayRef<Term> conditions) { return answer(withFacts(conditions)).impossible(); }
-  
+
   bool isCredible(const Decision& decision, Basis basis) const;
   /// That the inputs and sizes in the fault are at least this, and its other values not negative.
   Term atLeast(Int least, Term fault, llvm::ArrayRef<Term> sizes) const;

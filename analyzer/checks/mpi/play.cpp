@@ -286,7 +286,8 @@ void Play::judge() {
   }
   if (oracle.closedLoop) undecided(oracle.closedLoop, "only the first trips of this loop were checked");
   if (oracle.assumedSizes) assume(Convention::SizesFit);
-  if (oracle.assumedAgreement || !stage.parsed.empty() || (!stage.results.empty() && oracle.hasGuessed())) assume(Convention::SameArguments);
+  if (oracle.assumedAgreement || !stage.parsed.empty() || (!stage.results.empty() && oracle.hasGuessed()))
+    assume(Convention::SameArguments);
   record.choices = oracle.choices;
 }
 

@@ -39,7 +39,7 @@ struct Fault {
   Basis basis = Basis::Text;
   Risk risk;
   bool halts = false;
-  
+
   Term trip;         ///< The symbolic trip in which it happened.
   bool plain = true; ///< It needs no particular input.
 };

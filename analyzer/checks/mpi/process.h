@@ -65,7 +65,7 @@ private:
   void ask(const Call& call);
   /// Reports an argument with which the call cannot go on.
   void reject(const Call& call, std::string message, Risk risk = {});
-  
+
   /// Gives the call the effects on memory that its declaration allows.
   void blur(const Call& call) { eval(call.site.node->kids.back()); }
   std::optional<Int> known(const Call& call, Term value);

@@ -69,7 +69,10 @@ public:
     explore(usualCounts);
     if (!isSearching() && llvm::none_of(counts_, std::mem_fn(&Count::accepted))) explore(largerCounts);
     // A rank that does not exist may only mean that the program needs more of them.
-    if (llvm::any_of(seen_, [&](const Seen& seen) { return seen.fault.halts && seen.fault.finding.rule == "mpi-invalid-argument" && seen.counts.size() == usualCounts.size(); }))
+    if (llvm::any_of(seen_, [&](const Seen& seen) {
+          return seen.fault.halts && seen.fault.finding.rule == "mpi-invalid-argument" &&
+                 seen.counts.size() == usualCounts.size();
+        }))
       explore(largerCounts.back());
     // Only exact values can clear a fault that summarised ones showed.
     if (isSearching() && seen_.empty())

@@ -29,10 +29,13 @@ Term Rank::libraryCall(const Node& node) {
   const llvm::SaveAndRestore call(callMarks_, &given);
   const Term result = Executor::eval(node);
   marks_ |= given;
-  if (!node.kids.back().text.ends_with("scanf()") || (given & ByRank) != 0 || quietLoops_ > 0 || state_.dead()) return result;
+  if (!node.kids.back().text.ends_with("scanf()") || (given & ByRank) != 0 || quietLoops_ > 0 ||
+      state_.dead())
+    return result;
   // Ranks that scan the same input get the same numbers.
   for (const Node& step : node.kids)
-    if (step.op == ir::Op::Touch && step.as<ir::TouchKind>() == ir::TouchKind::Write && step.kids[1].value >= ir::intType.size && step.kids[1].value <= ir::longType.size) {
+    if (step.op == ir::Op::Touch && step.as<ir::TouchKind>() == ir::TouchKind::Write &&
+        step.kids[1].value >= ir::intType.size && step.kids[1].value <= ir::longType.size) {
       const ir::Type type{ir::TypeKind::Signed, static_cast<std::uint32_t>(step.kids[1].value)};
       write(eval(step.kids[0]), type, shared(step, memory_.unknown(type, Role::Input, step.text)));
     }
@@ -61,8 +64,7 @@ Term Rank::input(const Node& node) {
         state_.given &= implies(state_.path, lt(result, extent - places[0].offset));
   // Ranks that ask the library the same thing get the same answer.
   const bool personal = ((marks_ | *callMarks_) & ByRank) != 0;
-  if (quietLoops_ == 0 && !personal && node.text != "strlen()")
-    result = shared(node, result);
+  if (quietLoops_ == 0 && !personal && node.text != "strlen()") result = shared(node, result);
   return result;
 }
 

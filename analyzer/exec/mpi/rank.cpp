@@ -54,7 +54,11 @@ bool Rank::isAlive(Term variable) const {
 }
 
 void Rank::shareFacts() {
-  if (!state_.given.isTrue()) learn(Substitution()(std::exchange(state_.given, terms_.truth(true))));
+  constexpr std::size_t maxAsserted = 24;
+  if (state_.given.isTrue()) return;
+  const Term facts = Substitution()(std::exchange(state_.given, terms_.truth(true)));
+  if (asserted_->args.size() < maxAsserted && !facts.has(Pending)) asserted_ &= facts;
+  learn(facts);
 }
 
 Term Rank::eval(const Node& node) {
@@ -94,6 +98,12 @@ Term Rank::step(const Node& node) {
   case Op::Binary:
   case Op::Convert:
   case Op::Pure: return foldReals(node, Executor::eval(node));
+  case Op::Load: {
+    // A value that was merged with that of a path which went on to abort.
+    const Term value = Executor::eval(node);
+    return value.is(Kind::Ite) && !value.has(Pending) ? simplifiedUnder(value, asserted_ & state_.given)
+                                                      : value;
+  }
   case Op::Query:
     if (node.as<ir::Query>() == ir::Query::ThreadNumber) marks_ = ByThread;
     return Executor::eval(node);

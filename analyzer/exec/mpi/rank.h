@@ -158,7 +158,8 @@ private:
 
   std::vector<OpenLoop> openLoops_;
   Rehearsal rehearsal_;
-  unsigned merging_ = 0; ///< The enclosing branches and loops that do not keep to one path.
+  Term asserted_ = terms_.truth(true); ///< The first of the facts that have been handed on.
+  unsigned merging_ = 0;               ///< The enclosing branches and loops that do not keep to one path.
   unsigned quietLoops_ = 0;
   unsigned loopMarks_ = 0;        ///< Of the conditions that end the enclosing quiet loops.
   unsigned* callMarks_ = nullptr; ///< Of all that the present library call has been given.

@@ -19,7 +19,7 @@
 
 /// Ranks are deadlocked once each has polled this often, a millisecond apart, while nothing happened.
 /// Counting polls and not seconds keeps a busy machine from looking like a deadlock.
-enum { IDLE_POLLS = 600, EAGER_POLLS = 50 };
+enum { IDLE_POLLS = 800, EAGER_POLLS = 200 };
 
 typedef struct {
   atomic_long idleSince; ///< The board's progress when it was last found to be stuck; 0 while it is not.
