@@ -76,8 +76,8 @@ TEST(MpiNetwork, WithNamedSourcesTheScheduleMakesNoDifference) {
     std::mt19937 random(seed);
     const std::vector<Envelope> envelopes = traffic(random, false);
     const auto pairs = [&] {
-      std::vector<int> turns;
-      for (const Envelope& each : envelopes) turns.push_back(each.owner);
+      std::vector<int> turns(envelopes.size());
+      std::ranges::transform(envelopes, turns.begin(), &Envelope::owner);
       std::ranges::shuffle(turns, random);
       Network network;
       std::vector<std::size_t> posted;

@@ -156,7 +156,7 @@ Datatype Process::indexed(const Call& call, const Datatype& old) {
   const TermList& given = call.arguments;
   const Int count = given[0].constant().value_or(0);
   if (count < 1 || count > maxBlocks || !old.extent) return {.basic = old.basic};
-  std::vector<std::pair<Term, Datatype>> pieces;
+  llvm::SmallVector<std::pair<Term, Datatype>, 0> pieces;
   for (Int index = 0; index < count; ++index)
     pieces.emplace_back(
         intAt(given[2], index) * old.extent,
@@ -168,7 +168,7 @@ Datatype Process::structure(const Call& call) {
   const TermList& given = call.arguments;
   const Int count = given[0].constant().value_or(0);
   if (count < 1 || count > maxBlocks) return {};
-  std::vector<std::pair<Term, Datatype>> pieces;
+  llvm::SmallVector<std::pair<Term, Datatype>, 0> pieces;
   for (Int index = 0; index < count; ++index) {
     const Datatype* member = datatypeOf(call, read(given[3] + index * abi_->handle.size, abi_->handle));
     if (!member) return {};

@@ -28,6 +28,7 @@ constexpr std::size_t maxPlaysPerCount = 96;
 constexpr int searchedRanks = 4;
 constexpr std::size_t maxSearchedPlays = 16;
 constexpr long maxSearchedSteps = 400'000;
+constexpr long maxRefusedSteps = 100'000; ///< In the search for a number of ranks that the program accepts.
 constexpr int openTripsPlayed = 6;
 constexpr std::size_t maxReasons = 4;
 
@@ -124,7 +125,10 @@ private:
   bool isSearching() const { return !outcome_.verdict.reasons.empty() || !seen_.empty(); }
 
   void playNext(Count& count) {
-    if (steps_ <= (isSearching() ? maxSteps - maxSearchedSteps : 0)) {
+    const bool refused = !isSearching() && llvm::none_of(counts_, std::mem_fn(&Count::accepted)) &&
+                         count.scripts.front().empty() && !count.detail.unrolls &&
+                         count.detail.openTrips == 0;
+    if (maxSteps - steps_ >= (refused ? maxRefusedSteps : isSearching() ? maxSearchedSteps : maxSteps)) {
       count.scripts.clear();
       ++count.plays;
       cutShort_ = true;

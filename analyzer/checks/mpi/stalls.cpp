@@ -2,6 +2,7 @@
 #include "checks/mpi/process.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 
 namespace parcheck::checks::mpi {
@@ -140,8 +141,7 @@ void Play::explainAbsence(const Awaited& thing, int absent) {
 }
 
 void Play::explainCycle(const std::vector<int>& cycle) {
-  std::vector<Awaited> things;
-  for (const int rank : cycle) things.push_back(obstacleOf(rank));
+  auto things = llvm::map_to_vector(cycle, [&](int rank) { return obstacleOf(rank); });
   const auto sends = [&](const Awaited& thing) {
     return thing.operation && network[thing.operation->number].kind == Envelope::Kind::Send;
   };

@@ -2,6 +2,7 @@
 #include "checks/mpi/process.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 
 namespace parcheck::checks::mpi {
@@ -83,8 +84,7 @@ void Process::transfer(const Call& call) {
                      formatv("{0} sends from and receives into {1} at once", call.name(), call.quoted('r'))),
         call.site, "fix: use MPI_Sendrecv_replace");
 
-  std::vector<Awaited> things;
-  for (const Request& part : parts) things.push_back(part.awaited());
+  const auto things = llvm::map_to_vector(parts, std::mem_fn(&Request::awaited));
   if (play_.await(call, things, true) && call.has('S')) receive(parts.front(), call['S']);
 }
 

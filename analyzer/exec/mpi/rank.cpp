@@ -57,7 +57,7 @@ void Rank::shareFacts() {
   constexpr std::size_t maxAsserted = 24;
   if (state_.given.isTrue()) return;
   const Term facts = Substitution()(std::exchange(state_.given, terms_.truth(true)));
-  if (asserted_->args.size() < maxAsserted && !facts.has(Pending)) asserted_ &= facts;
+  if (stage_.asserted->args.size() < maxAsserted && !facts.has(Pending)) stage_.asserted &= facts;
   learn(facts);
 }
 
@@ -101,7 +101,7 @@ Term Rank::step(const Node& node) {
   case Op::Load: {
     // A value that was merged with that of a path which went on to abort.
     const Term value = Executor::eval(node);
-    return value.is(Kind::Ite) && !value.has(Pending) ? simplifiedUnder(value, asserted_ & state_.given)
+    return value.is(Kind::Ite) && !value.has(Pending) ? simplifiedUnder(value, stage_.asserted & state_.given)
                                                       : value;
   }
   case Op::Query:

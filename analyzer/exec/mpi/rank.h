@@ -26,9 +26,10 @@ struct Stage {
   Options options;
   model::Run run;
 
-  llvm::DenseSet<Term> inputs;   ///< What the user chooses freely: `argc` and the numbers in `argv`.
-  llvm::DenseSet<Term> trips;    ///< The numbers of symbolic trips.
-  llvm::DenseSet<Term> personal; ///< Unknown values that follow from the rank.
+  llvm::DenseSet<Term> inputs;           ///< What the user chooses freely: `argc` and the numbers in `argv`.
+  llvm::DenseSet<Term> trips;            ///< The numbers of symbolic trips.
+  llvm::DenseSet<Term> personal;         ///< Unknown values that follow from the rank.
+  Term asserted = run.terms.truth(true); ///< The first few things that ranks abort without.
   Term argumentVector;
   llvm::DenseMap<Term, Term> parsed; ///< The number in each of the program's arguments.
   /// What the library returned, by call and by how often a rank had made it before.
@@ -158,8 +159,8 @@ private:
 
   std::vector<OpenLoop> openLoops_;
   Rehearsal rehearsal_;
-  Term asserted_ = terms_.truth(true); ///< The first of the facts that have been handed on.
-  unsigned merging_ = 0;               ///< The enclosing branches and loops that do not keep to one path.
+
+  unsigned merging_ = 0; ///< The enclosing branches and loops that do not keep to one path.
   unsigned quietLoops_ = 0;
   unsigned loopMarks_ = 0;        ///< Of the conditions that end the enclosing quiet loops.
   unsigned* callMarks_ = nullptr; ///< Of all that the present library call has been given.

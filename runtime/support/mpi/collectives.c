@@ -24,19 +24,19 @@ static const Data nothing = {.bytes = -1};
 
 static int sizeOf(MPI_Comm communicator) {
   int size = 0;
-  REAL(Comm_size)(communicator, &size);
+  PMPI_Comm_size(communicator, &size);
   return size;
 }
 
 static bool isRoot(int root, MPI_Comm communicator) {
   int rank = 0;
-  REAL(Comm_rank)(communicator, &rank);
+  PMPI_Comm_rank(communicator, &rank);
   return rank == root;
 }
 
 static bool joinsTwoGroups(MPI_Comm communicator) {
   int inter = 0;
-  REAL(Comm_test_inter)(communicator, &inter);
+  PMPI_Comm_test_inter(communicator, &inter);
   return inter;
 }
 
@@ -45,7 +45,7 @@ static Data data(const void* buffer, int count, MPI_Datatype type, int pieces) {
   if (buffer == MPI_IN_PLACE || count < 0 || !type || type == MPI_DATATYPE_NULL) return nothing;
   check_buffer(buffer, (long)count * pieces, type);
   int size = 0;
-  REAL(Type_size)(type, &size);
+  PMPI_Type_size(type, &size);
   Data result = {.bytes = (long)count * size};
   name_type(type, result.type);
   return result;
@@ -56,7 +56,7 @@ static Data scattered(const void* buffer, const int* counts, const int* offsets,
   if (buffer == MPI_IN_PLACE || !counts || !offsets) return nothing;
   MPI_Aint first = 0;
   MPI_Aint extent = 0;
-  REAL(Type_get_extent)(type, &first, &extent);
+  PMPI_Type_get_extent(type, &first, &extent);
   for (int member = 0; member < sizeOf(communicator); ++member)
     check_buffer((const char*)buffer + offsets[member] * extent, counts[member], type);
   return nothing;
@@ -84,7 +84,7 @@ static void meet(Intent mine, MPI_Comm communicator) {
   const int size = sizeOf(communicator);
   Intent* all = calloc(size, sizeof *all);
   MPI_Request request = MPI_REQUEST_NULL;
-  REAL(Iallgather)(&mine, sizeof mine, MPI_BYTE, all, sizeof mine, MPI_BYTE, communicator, &request);
+  PMPI_Iallgather(&mine, sizeof mine, MPI_BYTE, all, sizeof mine, MPI_BYTE, communicator, &request);
   watch_wait(&request, MPI_STATUS_IGNORE);
   for (int member = 0; member < size; ++member) compare(&mine, &all[member], member);
   free(all);
@@ -104,7 +104,7 @@ static int numberOf(MPI_Op reduction) {
   int MPI_##name parameters {                                                                                \
     watch_enter("MPI_" #name);                                                                               \
     if (!joinsTwoGroups(comm)) meet((Intent){"MPI_" #name, __VA_ARGS__}, comm);                              \
-    return watch_leave(REAL(name) arguments);                                                                \
+    return watch_leave(PMPI_##name arguments);                                                               \
   }
 #define LIST(...) __VA_ARGS__
 /// Also the wrapper of its non-blocking form.
@@ -112,7 +112,7 @@ static int numberOf(MPI_Op reduction) {
   BLOCKING(name, parameters, arguments, __VA_ARGS__)                                                         \
   int MPI_##started(LIST parameters, MPI_Request* request) {                                                 \
     watch_enter("MPI_" #started);                                                                            \
-    return watch_leave(track_request(REAL(started)(LIST arguments, request), request));                      \
+    return watch_leave(track_request(PMPI_##started(LIST arguments, request), request));                     \
   }
 
 // clang-format off
@@ -171,11 +171,11 @@ BLOCKING(Cart_create, (MPI_Comm comm, int axes, const int* lengths, const int* p
 int MPI_Ibcast(RECEIVED, int root, MPI_Comm comm, MPI_Request* request) {
   watch_enter("MPI_Ibcast");
   if (!isRoot(root, comm) && !joinsTwoGroups(comm)) to = guard_result(to, room, kind);
-  return watch_leave(track_request(REAL(Ibcast)(to, room, kind, root, comm, request), request));
+  return watch_leave(track_request(PMPI_Ibcast(to, room, kind, root, comm, request), request));
 }
 
 int MPI_Iallreduce(REDUCED, MPI_Comm comm, MPI_Request* request) {
   watch_enter("MPI_Iallreduce");
   to = guard_result(to, count, type);
-  return watch_leave(track_request(REAL(Iallreduce)(from, to, count, type, op, comm, request), request));
+  return watch_leave(track_request(PMPI_Iallreduce(from, to, count, type, op, comm, request), request));
 }

@@ -31,17 +31,17 @@ static size_t denseBytes(long count, MPI_Datatype type) {
   MPI_Aint first = 0;
   MPI_Aint extent = 0;
   if (count <= 0 || !type || type == MPI_DATATYPE_NULL) return 0;
-  REAL(Type_size)(type, &size);
-  REAL(Type_get_true_extent)(type, &first, &extent);
+  PMPI_Type_size(type, &size);
+  PMPI_Type_get_true_extent(type, &first, &extent);
   if (first != 0 || extent != size) return 0;
-  REAL(Type_get_extent)(type, &first, &extent);
+  PMPI_Type_get_extent(type, &first, &extent);
   return extent == size ? (size_t)count * size : 0;
 }
 
 void name_type(MPI_Datatype type, char name[MPI_MAX_OBJECT_NAME]) {
   int length = 0;
   name[0] = 0;
-  if (type && type != MPI_DATATYPE_NULL) REAL(Type_get_name)(type, name, &length);
+  if (type && type != MPI_DATATYPE_NULL) PMPI_Type_get_name(type, name, &length);
   if (strncmp(name, "MPI_", 4) != 0) name[0] = 0;
 }
 
@@ -181,7 +181,7 @@ static void land(MPI_Request request, const MPI_Status* status) {
   Flight* flight = takeFlight(request);
   if (!flight) return;
   int bytes = (int)flight->bytes;
-  if (flight->receives && !flight->collective) REAL(Get_count)(status, MPI_BYTE, &bytes);
+  if (flight->receives && !flight->collective) PMPI_Get_count(status, MPI_BYTE, &bytes);
   if (*flight->type && bytes > 0) checkLetters(flight, status);
   if (flight->copy && flight->receives) {
     __asan_unpoison_memory_region(flight->buffer, flight->bytes);
@@ -197,26 +197,26 @@ static void land(MPI_Request request, const MPI_Status* status) {
 
 static int startSend(const void* buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm communicator,
                      MPI_Request* request) {
-  if (to == MPI_PROC_NULL) return REAL(Isend)(buffer, count, type, to, tag, communicator, request);
+  if (to == MPI_PROC_NULL) return PMPI_Isend(buffer, count, type, to, tag, communicator, request);
   check_buffer(buffer, count, type);
   if (communicator == MPI_COMM_WORLD) postLetter(to, tag, type);
   Flight* flight = newFlight((void*)buffer, denseBytes(count, type), false);
   return launch(
-      REAL(Issend)(flight->copy ? flight->copy : buffer, count, type, to, tag, communicator, request), flight,
+      PMPI_Issend(flight->copy ? flight->copy : buffer, count, type, to, tag, communicator, request), flight,
       request);
 }
 
 static int startReceive(void* buffer, int count, MPI_Datatype type, int from, int tag, MPI_Comm communicator,
                         MPI_Request* request) {
-  if (from == MPI_PROC_NULL) return REAL(Irecv)(buffer, count, type, from, tag, communicator, request);
+  if (from == MPI_PROC_NULL) return PMPI_Irecv(buffer, count, type, from, tag, communicator, request);
   check_buffer(buffer, count, type);
   Flight* flight = newFlight(buffer, denseBytes(count, type), true);
   if (flight->copy) check_not_in_flight(buffer, flight->bytes, "received into");
   if (communicator == MPI_COMM_WORLD) name_type(type, flight->type);
   if (flight->copy) __asan_poison_memory_region(buffer, flight->bytes);
   return launch(
-      REAL(Irecv)(flight->copy ? flight->copy : buffer, count, type, from, tag, communicator, request),
-      flight, request);
+      PMPI_Irecv(flight->copy ? flight->copy : buffer, count, type, from, tag, communicator, request), flight,
+      request);
 }
 
 static int finish(MPI_Request* request, MPI_Status* status) {
@@ -281,10 +281,10 @@ int MPI_Sendrecv_replace(void* buffer, int count, MPI_Datatype type, int to, int
                          MPI_Comm communicator, MPI_Status* status) {
   int bytes = 0;
   int used = 0;
-  REAL(Pack_size)(count, type, communicator, &bytes);
+  PMPI_Pack_size(count, type, communicator, &bytes);
   void* packed = malloc(bytes + 1);
   check_buffer(buffer, count, type);
-  REAL(Pack)(buffer, count, type, packed, bytes, &used, communicator);
+  PMPI_Pack(buffer, count, type, packed, bytes, &used, communicator);
   const int result = MPI_Sendrecv(packed, used, MPI_PACKED, to, sentTag, buffer, count, type, from, tag,
                                   communicator, status);
   free(packed);
@@ -295,7 +295,7 @@ int MPI_Probe(int from, int tag, MPI_Comm communicator, MPI_Status* status) {
   watch_enter("MPI_Probe from %s", peerName(from));
   int result = MPI_SUCCESS;
   for (int found = 0;
-       (result = REAL(Iprobe)(from, tag, communicator, &found, status)) == MPI_SUCCESS && !found;)
+       (result = PMPI_Iprobe(from, tag, communicator, &found, status)) == MPI_SUCCESS && !found;)
     watch_idle();
   return watch_leave(result);
 }
@@ -320,7 +320,7 @@ static int finishSome(int count, MPI_Request* requests, int most, int* indices, 
     MPI_Status status;
     int which = 0;
     int done = 0;
-    REAL(Testany)(1, &requests[index], &which, &done, &status);
+    PMPI_Testany(1, &requests[index], &which, &done, &status);
     if (done && which == MPI_UNDEFINED) continue;
     if (finished == MPI_UNDEFINED) finished = 0;
     if (!done) continue;
@@ -358,7 +358,7 @@ int MPI_Testany(int count, MPI_Request* requests, int* index, int* done, MPI_Sta
 int MPI_Testall(int count, MPI_Request* requests, int* done, MPI_Status* statuses) {
   *done = 1;
   for (int index = 0; index < count && *done; ++index)
-    REAL(Request_get_status)(requests[index], done, MPI_STATUS_IGNORE);
+    PMPI_Request_get_status(requests[index], done, MPI_STATUS_IGNORE);
   return *done ? MPI_Waitall(count, requests, statuses) : MPI_SUCCESS;
 }
 
@@ -373,7 +373,7 @@ int MPI_Test(MPI_Request* request, int* done, MPI_Status* status) {
   }
   *done = 0;
   if (early) return watch_leave(MPI_SUCCESS);
-  const int result = REAL(Request_get_status)(*request, done, MPI_STATUS_IGNORE);
+  const int result = PMPI_Request_get_status(*request, done, MPI_STATUS_IGNORE);
   return watch_leave(result == MPI_SUCCESS && *done ? finish(request, status) : result);
 }
 
@@ -387,5 +387,5 @@ int MPI_Request_free(MPI_Request* request) {
     return watch_leave(finish(request, MPI_STATUS_IGNORE));
   }
   free(flight);
-  return watch_leave(REAL(Request_free)(request));
+  return watch_leave(PMPI_Request_free(request));
 }

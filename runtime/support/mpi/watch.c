@@ -117,7 +117,7 @@ void watch_idle(void) {
 int watch_wait(MPI_Request* request, MPI_Status* status) {
   int result = MPI_SUCCESS;
   watch_progress();
-  for (int done = 0; (result = REAL(Test)(request, &done, status)) == MPI_SUCCESS && !done;) watch_idle();
+  for (int done = 0; (result = PMPI_Test(request, &done, status)) == MPI_SUCCESS && !done;) watch_idle();
   watch_progress();
   return result;
 }
@@ -129,7 +129,7 @@ void watch_enter(const char* format, ...) {
   va_end(arguments);
   stack.depth = backtrace(stack.frames, MAX_FRAMES);
   int ended = 0;
-  REAL(Finalized)(&ended);
+  PMPI_Finalized(&ended);
   if (ended || !ranks)
     watch_fail("lifecycle", NULL, "a rank called %s %s", doing,
                ended ? "after MPI_Finalize" : "before MPI_Init");
@@ -150,19 +150,18 @@ const Stack* watch_stack(void) { return &stack; }
 int watch_rank(void) { return rank; }
 Letter* watch_letters(int owner) { return board ? board->seats[owner].letters : NULL; }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the signature.
 static void onError(MPI_Comm* communicator, int* code, ...) {
   (void)communicator;
   char text[MPI_MAX_ERROR_STRING];
   int length = 0;
-  REAL(Error_string)(*code, text, &length);
+  PMPI_Error_string(*code, text, &length);
   watch_fail("refusal", NULL, "the library failed rank %d's %s: %s", rank, doing, text);
 }
 
 static void onExit(int status, void* unused) {
   (void)unused;
   int ended = 0;
-  REAL(Finalized)(&ended);
+  PMPI_Finalized(&ended);
   if (!ended && status == 0) watch_fail("lifecycle", &start, "rank %d ended without MPI_Finalize", rank);
 }
 
@@ -178,15 +177,15 @@ static __attribute__((constructor)) void dieWithLauncher(void) { prctl(PR_SET_PD
 int MPI_Init_thread(int* argc, char*** argv, int required, int* provided) {
   if (ranks) watch_fail("lifecycle", &start, "rank %d started MPI a second time", rank);
   start.depth = backtrace(start.frames, MAX_FRAMES);
-  const int result = REAL(Init_thread)(argc, argv, required, provided);
+  const int result = PMPI_Init_thread(argc, argv, required, provided);
   level = required;
   mainThread = pthread_self();
-  REAL(Comm_rank)(MPI_COMM_WORLD, &rank);
-  REAL(Comm_size)(MPI_COMM_WORLD, &ranks);
-  REAL(Comm_dup)(MPI_COMM_WORLD, &own);
+  PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  PMPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  PMPI_Comm_dup(MPI_COMM_WORLD, &own);
   MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
-  REAL(Comm_create_errhandler)(onError, &handler);
-  REAL(Comm_set_errhandler)(MPI_COMM_WORLD, handler);
+  PMPI_Comm_create_errhandler(onError, &handler);
+  PMPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
   on_exit(onExit, NULL);
 
   char name[64];
@@ -197,7 +196,7 @@ int MPI_Init_thread(int* argc, char*** argv, int required, int* provided) {
                      : MAP_FAILED;
   board = memory == MAP_FAILED ? NULL : memory;
   close(file);
-  REAL(Barrier)(own);
+  PMPI_Barrier(own);
   unlink(name);
   return result;
 }
@@ -211,25 +210,25 @@ int MPI_Finalize(void) {
   watch_enter("MPI_Finalize");
   check_requests_completed();
   MPI_Request request = MPI_REQUEST_NULL;
-  REAL(Ibarrier)(own, &request);
+  PMPI_Ibarrier(own, &request);
   watch_wait(&request, MPI_STATUS_IGNORE);
-  return watch_leave(REAL(Finalize)());
+  return watch_leave(PMPI_Finalize());
 }
 
 /// Any thread may ask these, so only the time of the call is checked.
 static void checkTime(const char* function) {
   int ended = 0;
-  REAL(Finalized)(&ended);
+  PMPI_Finalized(&ended);
   if (ended || !ranks) watch_enter("%s", function);
   snprintf(doing, sizeof doing, "%s", function);
 }
 
 int MPI_Comm_rank(MPI_Comm communicator, int* number) {
   checkTime("MPI_Comm_rank");
-  return REAL(Comm_rank)(communicator, number);
+  return PMPI_Comm_rank(communicator, number);
 }
 
 int MPI_Comm_size(MPI_Comm communicator, int* number) {
   checkTime("MPI_Comm_size");
-  return REAL(Comm_size)(communicator, number);
+  return PMPI_Comm_size(communicator, number);
 }

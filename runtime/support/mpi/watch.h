@@ -7,13 +7,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/// The library's own function.
-#define REAL(name)                                                                                           \
-  (__extension__({                                                                                           \
-    extern __typeof__(MPI_##name) PMPI_##name;                                                               \
-    PMPI_##name;                                                                                             \
-  }))
-
 enum { MAX_FRAMES = 12, MAX_RANKS = 64, MAX_LETTERS = 256 };
 
 typedef struct {
@@ -46,7 +39,7 @@ __attribute__((noreturn, format(printf, 3, 4))) void watch_fail(const char* kind
                                                                 const char* format, ...);
 int watch_rank(void);
 /// A rank's MAX_LETTERS letters, which every rank can see.
-Letter* watch_letters(int rank);
+Letter* watch_letters(int owner);
 
 // messages.c
 /// Fails unless the buffer is the program's to use.
