@@ -69,9 +69,9 @@ public:
     finding.witness.touches = {view.touch(access_)};
     finding.witness.touches[0].instance = "no thread";
     finding.related.push_back(
-        {access_.site.location(),
-         words("{0}the launch has {1}, and no thread {2} {3}, which the guard allows", with,
-               shapeOf(check_, *finding.witness.launch), verbFor(access_), view.element(access_))});
+        {access_.site.location(), words("{0}the launch has {1}, and no {4} {2} {3}, which the guard allows",
+                                        with, shapeOf(check_, *finding.witness.launch), verbFor(access_),
+                                        view.element(access_), check_.dialect.thread)});
     suggestRounding(finding);
     return true;
   }

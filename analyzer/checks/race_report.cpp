@@ -370,7 +370,8 @@ private:
              words("a barrier orders only the {0}s of one {1}; split the kernel in two here", dialect_.thread,
                    dialect_.group));
     } else if (stridesOverlap()) {
-      advise(finding, a_.site, "check the strides: they lead two threads to one element");
+      advise(finding, a_.site,
+             words("check the strides: they lead two {0}s to one element", dialect_.thread));
     } else if (accumulates || a_.atomic || b_.atomic) {
       suggestAtomic(finding, a_.atomic ? b_ : a_);
       advise(finding, (a_.atomic ? b_ : a_).site, words("use {0}", dialect_.atomic));
