@@ -67,7 +67,7 @@ void checkLockOrder(RegionCheck& check) {
     return check.undecided(taken.front().site, "the region nests more locks than the limit");
   for (const Access& a : taken)
     for (const Access& b : taken)
-      for (const auto level : levelsOf(check, a, b))
+      for (const auto& level : levelsOf(check, a, b))
         if ((&a <= &b || level.second) && reportCycle(check, pairAt(check, a, b, level))) return;
 }
 

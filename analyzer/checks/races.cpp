@@ -130,7 +130,7 @@ private:
   }
 
   std::optional<Race> examine(const Access& a, const Access& b) {
-    for (const auto level : levelsOf(check_, a, b)) {
+    for (const auto& level : levelsOf(check_, a, b)) {
       if (explained_.contains(level.first)) continue;
       if (Race race{pairAt(check_, a, b, level)}; isRace(race)) return race;
       if (Race race{pairAt(check_, b, a, level)}; level.second && &a != &b && isRace(race)) return race;

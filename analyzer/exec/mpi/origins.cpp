@@ -114,7 +114,7 @@ unsigned Rank::marksAt(Term address, Term bytes) const {
     const auto found = objectMarks_.find(target.object);
     if (found == objectMarks_.end()) continue;
     const auto start = target.offset.constant();
-    for (const auto [offset, each] : found->second)
+    for (const auto& [offset, each] : found->second)
       if (offset < 0 || !start ||
           (offset >= *start && offset < *start + bytes.constant().value_or(unbounded)))
         marks |= each;
