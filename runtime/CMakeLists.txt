@@ -14,3 +14,7 @@ target_include_directories(harness_support SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/
                                                   ${PROJECT_SOURCE_DIR}/headers/openacc)
 target_include_directories(harness_support PRIVATE support)
 target_compile_options(harness_support PRIVATE -O0)
+# The harness compiles it with Clang alone, whose built-ins it uses.
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  set_target_properties(harness_support PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
