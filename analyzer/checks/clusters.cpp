@@ -73,7 +73,7 @@ Access Cluster::hull(Members some) const {
     all.inRows =
         all.inRows && member.inRows ? without(all.inRows, without(all.inRows, member.inRows)) : Term();
   }
-  all.offset = all.offset + startOf(some.front());
+  all.offset = all.offset + (startOf(some.front()) - constantPart(all.offset));
   all.size = all.size.of(end - startOf(some.front()));
   return all;
 }

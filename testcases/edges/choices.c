@@ -51,3 +51,17 @@ void negative_dividend(float *a, int n, int m) {
 #pragma omp parallel for
   for (int i = 0; i < n; i++) a[-1 / m + 1] += i; // expect: error omp-missing-reduction
 }
+
+void locked_access_beside_a_cluster(float *a) {
+#pragma omp parallel sections
+  {
+#pragma omp section
+    {
+      a[1] = 1; // expect: error omp-data-race
+      a[0] = 1;
+    }
+#pragma omp section
+#pragma omp critical
+    a[1] += 1;
+  }
+}
