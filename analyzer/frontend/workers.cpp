@@ -12,7 +12,9 @@
 #include <vector>
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -38,6 +40,19 @@ void setSoftLimit(decltype(RLIMIT_CPU) resource, rlim_t value) {
   setrlimit(resource, &limit);
 }
 
+/// A worker touches most of its memory once and then ends, so page faults are a tenth of its time.
+void useHugePages() {
+  constexpr std::size_t hugePage = std::size_t{2} << 20;
+  constexpr std::size_t reserve = 64 * hugePage;
+  mallopt(M_MMAP_THRESHOLD, 16 * hugePage);
+  mallopt(M_TRIM_THRESHOLD, 2 * reserve);
+  mallopt(M_TOP_PAD, reserve);
+  char* const start = static_cast<char*>(sbrk(0));
+  void* volatile growth = std::malloc(8 * hugePage);
+  std::free(growth);
+  madvise(start, static_cast<char*>(sbrk(0)) - start, MADV_HUGEPAGE);
+}
+
 void confine(const Limits& limits) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   for (const int number : {SIGXCPU, SIGALRM, SIGINT, SIGTERM}) std::signal(number, SIG_DFL);
@@ -54,6 +69,7 @@ void confine(const Limits& limits) {
 /// Never returns: the parent's destructors and buffered output are not the worker's.
 [[noreturn]] void work(int pipe, const Limits& limits, llvm::function_ref<std::string()> task) noexcept {
   confine(limits);
+  useHugePages();
   llvm::raw_fd_ostream out(pipe, /*shouldClose=*/false, /*unbuffered=*/true);
   out << task();
   _exit(out.has_error() ? EXIT_FAILURE : EXIT_SUCCESS);
