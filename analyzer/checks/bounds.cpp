@@ -1,4 +1,5 @@
 // Can a thread leave a buffer whose allocation is in view?
+#include "checks/concurrency.h"
 #include "checks/launch.h"
 #include "checks/witness.h"
 
@@ -58,6 +59,11 @@ public:
       return check_.undecided(access_.site, words("whether {0} stays in bounds depends on '{1}'", text,
                                                   check_.nameOf(free.front()))),
              false;
+    if (!failsForUsualSizes())
+      return check_.undecided(access_.site,
+                              "whether " + text +
+                                  " stays in bounds depends on how sizes that are out of view relate"),
+             false;
     report(solution.values, severityOf(check_, access_.guard, solution.values) == Severity::Error &&
                                     check_.inputs(question_.conditions).empty()
                                 ? Severity::Error
@@ -116,6 +122,38 @@ private:
                                  check_.ask(Question{{fixed, access_.guard}, {access_.given}}).impossible();
                         }) &&
            llvm::none_of(values, isApproximation);
+  }
+
+  /// Whether the fault needs neither tiny sizes, nor sizes at odds with one that the kernel is never told.
+  bool failsForUsualSizes() {
+    const TermList extents = check_.inputs(object_.extent);
+    if (extents.empty() || !launch_.site || !isGlobal(check_, access_)) return true;
+    const TermList told = check_.inputs(launch_.arguments);
+    const TermList ofBlock = check_.inputs(launch_.askedBlock);
+    const TermList limiting = check_.inputs(
+        {object_.extent, access_.guard, launch_.askedGrid[0], launch_.askedGrid[1], launch_.askedGrid[2]});
+    TermList sizes = check_.inputs(question_.conditions);
+    llvm::erase_if(sizes, [&](Term size) {
+      return isLaunchSize(check_, size) || llvm::is_contained(ofBlock, size) || size->range.high < 4096 ||
+             isGuardOnly(size);
+    });
+    // A guard with a length of its own is a mistake if the buffer's length was at hand.
+    const bool related = !llvm::all_of(extents, [&](Term size) {
+      return llvm::is_contained(told, size) || (size.is(Role::Input) && access_.guard.has(Input));
+    });
+    bool happens = false;
+    for (const auto [first, step] : {std::pair(1000, 0), {1024, 0}, {1025, 0}, {1000, 300}, {3000, -300}}) {
+      Term fixed = check_.terms.truth(true);
+      for (const auto [index, size] : llvm::enumerate(sizes)) {
+        const bool isIndex =
+            !llvm::is_contained(limiting, size) && !check_.varies(cofactor(access_.offset, size));
+        fixed &=
+            isIndex ? ge(size, 0) & le(size, 1) : eq(size, first + (related ? 0 : step * Int(index % 8)));
+      }
+      if (check_.glance(question_.with(fixed)).possible()) return true;
+      happens |= check_.glance({{fixed, access_.guard}, {access_.given}}).possible();
+    }
+    return !happens;
   }
 
   /// An index that is read from memory is the data's affair, unless the code bounds it, and too loosely.

@@ -181,12 +181,21 @@ std::vector<Premise> conventionsFor(const RegionCheck& check, const Pair& pair, 
   return premises;
 }
 
-std::vector<Premise> signsFor(const RegionCheck& check, Term meet, const solve::Valuation& values) {
-  Term signs = meet.of(1);
-  for (const Term input : check.inputs(meet))
-    if (values(input) < 0) signs &= ge(input, 0);
-  if (signs.isTrue()) return {};
-  return {{Convention::SizesFit, sizesFitDetail, signs}};
+std::vector<Premise> sizesFor(const RegionCheck& check, const Pair& pair, Term meet,
+                              const solve::Valuation& values) {
+  std::vector<Premise> premises;
+  for (const Term input : check.inputs(meet)) {
+    if (values(input) < 0) premises.push_back({Convention::SizesFit, sizesFitDetail, ge(input, 0)});
+    if (!check.region.launch || isLaunchSize(check, input)) continue;
+    const Term width = check.region.launch->block[0];
+    const Term row = cofactor(pair.a.offset, input);
+    if (check.varies(row) && mentions(pair.a.offset - row * input, check.region.launch->threadIndex[0]) &&
+        width.constant() && values(input) < values(width))
+      premises.push_back({Convention::LeadingDimension,
+                          words("a row of '{0}' is no shorter than a block", bufferName(check, pair.a)),
+                          ge(input, width)});
+  }
+  return premises;
 }
 
 Term distinctTickets(const RegionCheck& check, const Pair& pair) {

@@ -34,7 +34,10 @@ public:
     if (!mentions(guard, id)) return byBlock && unguarded();
 
     const TermList lengths = check_.inputs(guard);
-    const TermList divided = division_ ? check_.inputs(division_->dividend) : TermList();
+    TermList divided;
+    for (int axis = 0; axis < 3; ++axis)
+      if (const Division* division = gridDivision(check_.run, launch_, axis); division && division_)
+        divided.append(check_.inputs(division->dividend));
     const auto isDimension = [&](Term input) {
       return llvm::is_contained(launch_.grid, input) || llvm::is_contained(launch_.block, input);
     };
@@ -95,7 +98,10 @@ private:
                         [&](Term leaf) { return leaf.is(Role::Counter) && !check_.varies(leaf); }) ||
            llvm::any_of(check_.run.regions, [&](const Region& other) {
              return &other != &check_.region && llvm::any_of(other.accesses, [&](const Access& access) {
-               return access.object == access_.object && access.writes() == access_.writes() &&
+               const bool sibling = other.routine == check_.region.routine ||
+                                    start(other, access).constant() ||
+                                    (division_ && mentions(start(other, access), division_->result));
+               return access.object == access_.object && access.writes() == access_.writes() && sibling &&
                       (start(other, access) - own)->range.high > 64 * access.size->range.low;
              });
            });

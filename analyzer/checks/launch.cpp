@@ -85,6 +85,23 @@ void checkGrowingBlock(RegionCheck& check) {
   finding.witness.launch->block[0] = narrow(values(launch.askedBlock[0]));
 }
 
+/// A kernel that numbers groups of threads across the grid, such as warps, needs whole groups in each block.
+void assumeWholeWarps(RegionCheck& check) {
+  const Launch& launch = *check.region.launch;
+  TermList places;
+  for (const Access& access : check.region.accesses) places.append({access.offset, access.guard});
+  Int group = 1;
+  visit(places, [&](Term part) {
+    const Int size = part.is(Kind::Div) || part.is(Kind::Mod) ? part[1].constant().value_or(0) : 0;
+    if (size > 0 && 32 % size == 0 && (part[0] == launch.threadIndex[0] || part[0] == launch.block[0]))
+      group = std::max(group, size);
+    return part.has(Instance | Input) && part->sort != Sort::Real;
+  });
+  if (group < 4) return;
+  check.addFact(eq(mod(launch.block[0], launch.block[0].of(group)), 0));
+  check.assume(Convention::LaunchFits, words("blockDim.x is a multiple of {0}", toString(group)));
+}
+
 /// The block that a kernel's constants imply: the factor of blockIdx, and the rows of its shared arrays.
 void inferBlock(RegionCheck& check) {
   const Launch& launch = *check.region.launch;
@@ -95,6 +112,7 @@ void inferBlock(RegionCheck& check) {
         (asked && !asked.is(Kind::Symbol) && !asked.is(Kind::Apply)))
       continue;
     Int size = maxBlock[axis] + 1;
+    if (axis == 0) assumeWholeWarps(check);
     for (const Access& access : check.region.accesses) {
       if (!access.object) continue;
       for (const GlobalId& id : globalIds(launch, access.offset))

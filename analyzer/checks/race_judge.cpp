@@ -91,6 +91,8 @@ private:
           !check_.ask({{hazard.guard}, {hazard.given}}).impossible())
         return words("a lock at line {0} passes between threads, which may order the accesses to {1}",
                      hazard.site.location().line, both(pair_));
+    for (const Gap& gap : pair_.amongTasks ? check_.region.gaps : std::vector<Gap>())
+      if (gap.site.node->op == ir::Op::Gap && gap.site.node->value == 1) return gap.reason;
     const auto waited = [](const Access& access) {
       return access.afterWait || access.guard.has(Synchronized);
     };
@@ -134,8 +136,7 @@ private:
     return llvm::any_of(check_.region.accesses, [&](const Access& other) {
       return other.object == update.object && other.writes() && !updates(other) &&
              check_.varies(other.offset) && other.clocks.phase == update.clocks.phase &&
-             (loop ? loop : pair_.level)->contains(other.scope) &&
-             (other.offset.has(Data) || other.guard.has(Data));
+             (loop ? loop->contains(other.scope) : other.offset.has(Data) || other.guard.has(Data));
     });
   }
 
@@ -145,8 +146,8 @@ private:
     return llvm::any_of(parts, [&](const Monomial& start) {
       return start.part.has(Data) && check_.varies(start.part) &&
              llvm::any_of(parts, [&](const Monomial& step) {
-               return step.part.is(Role::Counter) && step.coefficient == start.coefficient &&
-                      !mentions(start.part, step.part);
+               return (step.part.is(Role::Counter) || step.part.is(Role::Instance)) &&
+                      step.coefficient == start.coefficient && !mentions(start.part, step.part);
              });
     });
   }

@@ -166,7 +166,7 @@ private:
         return !solution.possible() || !solution.values.holds(premise.holds);
       };
       if (solution.possible() && llvm::none_of(unused, isBroken))
-        llvm::append_range(unused, signsFor(check_, race.meet, solution.values));
+        llvm::append_range(unused, sizesFor(check_, pair, race.meet, solution.values));
       auto next = llvm::find_if(unused, isBroken);
       if (next == unused.end()) break;
       for (const auto end = solution.possible() ? next + 1 : unused.end(); next != end; ++next) {
@@ -245,7 +245,7 @@ private:
       for (const Access* access : accesses) {
         const Object* owner = check_.run.owner(access->object);
         // No pointer from outside can lead to a variable or allocation that the code in view made.
-        if (owner && owner->scope && owner->space != ir::Space::ThreadLocal) continue;
+        if (owner && owner->scope && owner->space != ir::Space::ThreadLocal && !owner->escaped) continue;
         if (access->writes() && access->object.is(Meaning::Load) && check_.varies(access->object) &&
             !check_.terms.functionInfo(access->object).owned)
           check_.assume(Convention::DistinctRows,

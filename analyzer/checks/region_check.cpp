@@ -11,7 +11,7 @@ using namespace model;
 namespace {
 
 constexpr long maxWorkPerRegion = 3'000'000; ///< For the solver; work on terms may take twice as much.
-constexpr long shareOnceUnsolved = 8;
+constexpr long shareOnceUnsolved = 16;
 constexpr std::size_t maxRelevantFacts = 24;
 constexpr unsigned maxFactDepth = 16;
 constexpr std::size_t maxReasons = 8;
@@ -159,18 +159,21 @@ void RegionCheck::undecided(Site site, std::string reason) {
 }
 
 void RegionCheck::unsolved(Site site, const std::string& subject) {
-  outcome_.unsolved = true;
-  if (!exhausted()) undecided(site, "the solver could not decide " + subject);
+  if (exhausted()) return;
+  undecided(site, "the solver could not decide " + subject);
+  if (!outcome_.unsolved) seekFaultsOnly();
 }
 
 Outcome RegionCheck::conclude() {
-  if (exhausted()) {
+  if (exhausted() && (!outcome_.unsolved || outcome_.verdict.reasons.empty())) {
     outcome_.unsolved = true;
     undecided(region.site, "the limit on the work for one region was reached");
   }
   for (const Gap& gap : region.gaps)
     if (!ask({{gap.guard}}).impossible()) undecided(gap.site, gap.reason);
 
+  for (const std::string& method : region.dispatched)
+    assume(Convention::OverridesInView, "only the classes in view override '" + method + "'");
   TermList indices;
   for (const Access& access : region.accesses) indices.append({access.offset, access.guard});
   if (llvm::any_of(inputs(indices), [](Term input) { return input->range.high > INT16_MAX; }))

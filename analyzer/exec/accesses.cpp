@@ -213,7 +213,7 @@ void Executor::record(const Node& node, Term address, Term bytes, const Recorded
   if (const auto places = targets(address);
       places.size() == 1 && places[0].object && places[0].offset.constant())
     if (const Object* object = run_.find(places[0].object);
-        object && !object->array &&
+        object && !object->array && !object->setForOne &&
         (!object->clause || object->clause.node->as<ir::ClauseKind>() == ir::ClauseKind::Counter)) {
       const Scope* fork = innermostFork();
       if (fork && fork->contains(object->scope) && (!open_.tasks || object->name.empty())) return;

@@ -9,6 +9,7 @@ using namespace model;
 
 const ir::Routine* Executor::callee(const Node& node) {
   const Node& target = node.kids.front();
+  if (target.op == ir::Op::Function && target.value == 1) return nullptr;
   return target.op == ir::Op::Function ? program_.find(*frame().routine->unit, target.text)
                                        : functions_.lookup(eval(target));
 }
@@ -18,10 +19,25 @@ Term Executor::call(const Node& node) {
   TermList arguments = evalAll(llvm::ArrayRef(node.kids).drop_front());
   if (state_.dead()) return constant(0);
   if (routine) return invoke(node, *routine, std::move(arguments));
-  gap(node, node.kids.front().op == ir::Op::Function
+  const Node& target = node.kids.front();
+  const bool isVirtual = target.op == ir::Op::Function && target.value == 1;
+  if (const auto overriders = program_.overriders(target.text);
+      isVirtual && open_.region && !overriders.empty() && overriders.size() <= maxOverriders) {
+    open_.region->dispatched.insert(node.text);
+    return dispatch(node, overriders, arguments);
+  }
+  gap(node, target.op == ir::Op::Function && !isVirtual
                 ? "the definition of '" + node.text + "' is not in view"
                 : "which function the call of '" + node.text + "' reaches is not known");
   return opaqueCall(node, arguments);
+}
+
+Term Executor::dispatch(const Node& node, llvm::ArrayRef<const ir::Routine*> overriders,
+                        const TermList& arguments) {
+  const auto first = [&] { return invoke(node, *overriders.front(), arguments); };
+  if (overriders.size() == 1) return first();
+  return branch(nonZero(approximate(ir::boolType, arguments)), first,
+                [&] { return dispatch(node, overriders.drop_front(), arguments); });
 }
 
 Term Executor::invoke(const Node& node, const ir::Routine& routine, TermList arguments) {
@@ -136,6 +152,7 @@ Term Executor::opaqueCall(const Node& node, llvm::ArrayRef<Term> arguments) {
 void Executor::clobber(Term pointer, llvm::DenseSet<Term>& done) {
   for (const Target& target : targets(pointer)) {
     if (!target.object || !done.insert(target.object).second) continue;
+    if (Object* object = run_.objectOf.lookup(target.object)) object->escaped = true;
     TermList pointers;
     for (const Cell& cell : memory_.contents(state_, target.object).cells)
       if (cell.value->sort == Sort::Pointer) pointers.push_back(cell.value);

@@ -105,7 +105,7 @@ void Executor::runKernel(const Node& node, const ir::Routine& kernel, const Term
       if (open_.axesRead[index] || size.constant() ||
           !isArbitrary((ofBlock ? made.askedBlock : made.askedGrid)[axis]))
         continue;
-      made.unusedAxes.push_back({size, (ofBlock ? made.threadIndex : made.blockIndex)[axis]});
+      made.unusedAxes.emplace_back(size, (ofBlock ? made.threadIndex : made.blockIndex)[axis]);
     }
   });
 }

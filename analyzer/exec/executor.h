@@ -20,6 +20,7 @@ inline constexpr long maxSideSteps = 12'000; ///< For one call, outside regions,
 inline constexpr long maxRegionSteps = 400'000;
 inline constexpr std::size_t maxAccesses = 20'000;
 inline constexpr std::size_t maxCallDepth = 24;
+inline constexpr std::size_t maxOverriders = 6;
 inline constexpr unsigned maxTermDepth = 40;
 
 /// The executor's own counts, kept in memory so that branches and loops treat them like any variable.
@@ -169,6 +170,7 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   // calls.cpp
   Term call(const Node& node);
   const ir::Routine* callee(const Node& node);
+  Term dispatch(const Node& node, llvm::ArrayRef<const ir::Routine*> overriders, const TermList& arguments);
   Term invoke(const Node& node, const ir::Routine& routine, TermList arguments);
   Term activate(const Node& node, const ir::Routine& routine, const TermList& arguments);
   void generalize(const ir::Routine& routine, TermList& arguments);

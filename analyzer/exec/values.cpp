@@ -17,17 +17,6 @@ Term fit(Term value, ir::Type type) {
   return type.kind == ir::TypeKind::Unsigned ? wrap(value, 8 * type.size, false) : value;
 }
 
-/// Sizes that are out of view are not negative. One less than a sum of them is how a division rounds up.
-bool isSumOfSizes(Term value) {
-  const auto isSize = [](Term atom) {
-    return atom.is(Role::Input) || (atom.is(Meaning::Load) && atom[1].constant());
-  };
-  return !value.constant() && constantPart(value) >= -1 && !value.has(Instance | Pending) &&
-         llvm::all_of(monomials(value), [&](const Monomial& monomial) {
-           return monomial.coefficient > 0 && llvm::all_of(factors(monomial.part), isSize);
-         });
-}
-
 bool isReal(Term value, const char* name) {
   return value.is(Kind::Apply) &&
          llvm::StringRef(value->pool->functionInfo(value).name).split('.').first == name;
@@ -190,8 +179,8 @@ Term Executor::divide(const Node& node, Term left, Term right) {
     for (const Term factor : right.is(Kind::Product) ? factors(right) : TermList()) positive &= ge(factor, 1);
     state_.given &= implies(state_.path, positive);
   }
-  const bool ofSizes =
-      left->range.low < 0 && isSumOfSizes(left) && (right.has(Open) || right->range.low >= 0);
+  const bool ofSizes = left->range.low < 0 && !left.constant() && !left.has(Instance | Pending) &&
+                       isSumOfSizes(left + 1) && (right.has(Open) || right->range.low >= 0);
   if (ofSizes) state_.given &= implies(state_.path, ge(left, 0));
   const bool unsignedOperands =
       node.type.kind == ir::TypeKind::Unsigned || ofSizes ||

@@ -43,7 +43,7 @@ enum class Op : std::uint8_t {
   Unknown,  ///< [evaluated...] Any value; with value 1, an input of the program named `text`.
   Local,    ///< What slot `value` is bound to; for a variable, its address.
   Global,   ///< The address of Unit::globals[value].
-  Function, ///< The address of the function with the key `text`.
+  Function, ///< The address of the function with the key `text`; with value 1, of any that overrides it.
   Binary,   ///< [left, right] value is an Operator.
   Convert,  ///< [operand]
   Offset,   ///< [pointer, index, scale, the length of the array that is indexed?]
@@ -69,7 +69,7 @@ enum class Op : std::uint8_t {
   Stop,    ///< The program ends.
   Throw,   ///< text lists the types that catch it, each between bars.
   Try,     ///< [body, a Block for each handler...] A handler's text is its type; empty for all.
-  Gap,     ///< [evaluated...] Something that is not modelled; text says what.
+  Gap, ///< [evaluated...] Something that is not modelled; text says what. With value 1 it may order tasks.
   // Parallelism.
   Directive, ///< [Clause..., body] value is a Construct; text is the directive's whole name.
   Clause,    ///< value is a ClauseKind.

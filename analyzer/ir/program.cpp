@@ -26,6 +26,8 @@ Program::Program(std::span<const Unit> units) {
     for (const Function& function : unit.functions)
       definitions_[function.key].push_back(&routines_.emplace_back(Routine{&unit, &function}));
   for (Routine& routine : routines_) {
+    if (definitions_[routine.function->key].front() == &routine)
+      for (const std::string& key : routine.function->overrides) overriders_[key].push_back(&routine);
     scan(routine, routine.function->body, false, false);
     routine.reachesRegion = routine.function->kernel || !routine.regions.empty();
   }
@@ -43,6 +45,11 @@ Routine* Program::lookUp(const Unit& from, llvm::StringRef key) const {
   return candidates.size() == 1 && !candidates.front()->function->internal ? candidates.front() : nullptr;
 }
 
+llvm::ArrayRef<const Routine*> Program::overriders(llvm::StringRef key) const {
+  const auto found = overriders_.find(key);
+  return found == overriders_.end() ? llvm::ArrayRef<const Routine*>() : llvm::ArrayRef(found->second);
+}
+
 const Routine* Program::initializer(const Unit& from, const Global& global) const {
   return lookUp(from, initializerKey(global.key));
 }
@@ -53,7 +60,8 @@ void Program::scan(Routine& routine, const Node& node, bool inRegion, bool inTea
   case Op::Call:
     if (kids.front().op != Op::Function) break;
     if (Routine* callee = lookUp(*routine.unit, kids.front().text);
-        callee && callee != &routine && !llvm::is_contained(callee->callers, &routine))
+        callee && kids.front().value == 0 && callee != &routine &&
+        !llvm::is_contained(callee->callers, &routine))
       callee->callers.push_back(&routine);
     kids = kids.subspan(1);
     break;

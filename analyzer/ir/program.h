@@ -3,6 +3,7 @@
 
 #include "ir/unit.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSet.h>
 
@@ -34,6 +35,8 @@ public:
   const std::deque<Routine>& routines() const { return routines_; }
   /// The definition that a unit sees: its own, or else the only one in the program.
   const Routine* find(const Unit& from, llvm::StringRef key) const { return lookUp(from, key); }
+  /// One definition of each method that a virtual call may reach.
+  llvm::ArrayRef<const Routine*> overriders(llvm::StringRef key) const;
   /// The function that gives a global its first value, if that is in view.
   const Routine* initializer(const Unit& from, const Global& global) const;
   /// Whether any function may change the global after its initializer.
@@ -45,6 +48,7 @@ private:
 
   std::deque<Routine> routines_;
   llvm::StringMap<std::vector<Routine*>> definitions_;
+  llvm::StringMap<std::vector<const Routine*>> overriders_;
   llvm::StringSet<> written_;
 };
 

@@ -15,7 +15,7 @@ void fields(Is<Global> auto& g, auto& io) {
 }
 void fields(Is<Function> auto& f, auto& io) {
   io(f.key, f.name, f.span, f.lastLine, f.kernel, f.sycl, f.internal, f.pattern, f.parameters, f.slots,
-     f.body);
+     f.overrides, f.body);
 }
 void fields(Is<Unit> auto& u, auto& io) { io(u.files, u.functions, u.globals); }
 

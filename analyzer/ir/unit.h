@@ -39,6 +39,7 @@ struct Function {
   bool pattern = false; ///< A template as it is written, which counts only where no instance of it exists.
   std::uint32_t parameters = 0; ///< The first slots: a record result's address, `this`, then the declared.
   std::vector<Variable> slots;
+  std::vector<std::string> overrides; ///< The keys of the virtual methods whose calls it may take.
   Node body;
 };
 

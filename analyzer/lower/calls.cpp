@@ -119,6 +119,11 @@ Node FunctionLowering::call(const Expr* expression, std::optional<Node> result) 
       return finish(pure(callee->getNameAsString(), type, std::move(arguments)));
     return finish(callTo(callee, std::move(arguments), expression));
   }
+  if (method) {
+    Node dispatched = callTo(method, std::move(arguments), expression);
+    dispatched.kids.front() = named(unit.keyOfVirtual(method), make(Op::Function, ir::pointerType, 1));
+    return finish(std::move(dispatched));
+  }
   const Expr* target = llvm::cast<CallExpr>(expression)->getCallee();
   if (expression->isTypeDependent())
     return finish(gap(expression,

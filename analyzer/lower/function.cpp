@@ -22,6 +22,10 @@ ir::Function FunctionLowering::lower(const FunctionDecl* definition) {
   function_.internal = !definition->isExternallyVisible();
   function_.pattern = definition->isTemplated();
 
+  if (const auto* method = dyn_cast<CXXMethodDecl>(definition);
+      method && method->isVirtual() && !method->isTemplated() && !isa<CXXDestructorDecl>(method))
+    function_.overrides = unit.overriddenKeys(method);
+
   Nodes body;
   bindParameters(definition, body);
   const ir::Type result = unit.typeOf(resultType_ = definition->getReturnType());

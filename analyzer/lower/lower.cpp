@@ -29,6 +29,14 @@ bool holdsRegion(const ASTContext& context, const Stmt* statement) {
                                     [&](const Stmt* child) { return holdsRegion(context, child); }));
 }
 
+/// The method and all that it overrides.
+std::vector<const CXXMethodDecl*> lineageOf(const CXXMethodDecl* method) {
+  std::vector<const CXXMethodDecl*> all{method->getCanonicalDecl()};
+  for (std::size_t index = 0; index < all.size(); ++index)
+    llvm::append_range(all, all[index]->overridden_methods());
+  return all;
+}
+
 ir::Space spaceOf(const VarDecl* variable) {
   if (variable->hasAttr<CUDASharedAttr>()) return ir::Space::Shared;
   if (variable->hasAttr<CUDADeviceAttr>() || variable->hasAttr<CUDAConstantAttr>()) return ir::Space::Device;
@@ -89,6 +97,9 @@ void UnitLowering::findFunctions(const Decl* declaration) {
 
 void UnitLowering::consider(const FunctionDecl* function) {
   if (!function->doesThisDeclarationHaveABody() || function->isInvalidDecl()) return;
+  if (const auto* method = dyn_cast<CXXMethodDecl>(function);
+      method && method->isVirtual() && !method->isTemplated())
+    for (const CXXMethodDecl* base : lineageOf(method)) overriders_[base].push_back(method);
   const bool region = function->hasAttr<CUDAGlobalAttr>() || holdsRegion(context_, function->getBody());
   if (region ||
       (!function->isTemplated() && sources_.isInMainFile(sources_.getExpansionLoc(function->getLocation()))))
@@ -130,6 +141,17 @@ std::string UnitLowering::keyOf(const FunctionDecl* function) {
       function->hasBody(definition) && definition->getBody() && !isLibrary(definition))
     functions_.push_back(definition);
   return key;
+}
+
+std::string UnitLowering::keyOfVirtual(const CXXMethodDecl* method) {
+  for (const CXXMethodDecl* overrider : overriders_.lookup(method->getCanonicalDecl())) keyOf(overrider);
+  return keyOf(method);
+}
+
+std::vector<std::string> UnitLowering::overriddenKeys(const CXXMethodDecl* method) {
+  std::vector<std::string> keys;
+  for (const CXXMethodDecl* base : lineageOf(method)) keys.push_back(keyOf(base));
+  return keys;
 }
 
 std::int64_t UnitLowering::globalIndex(const VarDecl* variable) {

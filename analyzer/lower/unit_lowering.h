@@ -32,6 +32,10 @@ public:
   std::string keyOf(const clang::FunctionDecl* function);
   /// Makes a function object's call operator a SYCL kernel.
   void markKernel(const clang::FunctionDecl* callOperator) { syclKernels_.insert(keyOf(callOperator)); }
+  /// Like `keyOf`, and queues the methods that override it too.
+  std::string keyOfVirtual(const clang::CXXMethodDecl* method);
+  /// The keys of the method and of all that it overrides.
+  std::vector<std::string> overriddenKeys(const clang::CXXMethodDecl* method);
   std::int64_t globalIndex(const clang::VarDecl* variable);
 
 private:
@@ -48,6 +52,7 @@ private:
   llvm::DenseMap<const clang::Decl*, std::int64_t> globals_;
   std::vector<const clang::FunctionDecl*> functions_;
   std::vector<const clang::VarDecl*> initializers_;
+  llvm::DenseMap<const clang::Decl*, std::vector<const clang::CXXMethodDecl*>> overriders_;
   llvm::StringSet<> syclKernels_;
 };
 

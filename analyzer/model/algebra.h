@@ -47,6 +47,8 @@ Term powerOfTwo(Term exponent);
 /// `meaning` is BitAnd, BitOr or BitXor, on two's complement numbers of unlimited width.
 Term bitwise(Meaning meaning, Term a, Term b);
 
+/// Whether the value is built, with no subtraction, from sizes that are out of view and so not negative.
+bool isSumOfSizes(Term value);
 /// Reduces a value into an integer type. Sizes that are out of view are taken to be too small to overflow
 /// 32 bits, but a difference of them still wraps below zero.
 Term wrap(Term value, unsigned bits, bool isSigned);

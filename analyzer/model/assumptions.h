@@ -27,12 +27,13 @@ enum class Convention : std::uint8_t {
   ArrivalOrder,
   DefaultSchedule,
   RetriedReads,
+  OverridesInView,
 };
 
 inline constexpr auto conventionNames = std::to_array<std::string_view>(
-    {"distinct-pointers", "distinct-rows", "leading-dimension", "ascending-offsets", "permutation",
-     "sizes-fit", "callers-in-view", "unused-axes", "launch-fits", "exact-grid", "buffer-covers",
-     "indices-in-range", "same-value-stores", "rank-counts", "same-arguments", "trips-alike", "arrival-order",
-     "default-schedule", "retried-reads"});
+    {"distinct-pointers", "distinct-rows",    "leading-dimension", "ascending-offsets", "permutation",
+     "sizes-fit",         "callers-in-view",  "unused-axes",       "launch-fits",       "exact-grid",
+     "buffer-covers",     "indices-in-range", "same-value-stores", "rank-counts",       "same-arguments",
+     "trips-alike",       "arrival-order",    "default-schedule",  "retried-reads",     "overrides-in-view"});
 
 } // namespace parcheck::model

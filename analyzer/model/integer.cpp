@@ -82,14 +82,18 @@ bool isIndexLike(Term value, unsigned bits) {
   });
 }
 
+bool isSize(Term atom) { return atom.is(Role::Input) || (atom.is(Meaning::Load) && atom[1].constant()); }
+
 /// A size that is out of view counts as not negative; other inputs, such as offsets, come in differences.
 bool isProductOfSizes(Term value) {
   const Monomials parts = monomials(value);
-  return constantPart(value) >= 0 && parts.size() == 1 && parts.front().coefficient > 0 &&
-         llvm::all_of(factors(parts.front().part), [](Term atom) {
-           return atom->range.low >= 0 || atom.is(Role::Input) ||
-                  (atom.is(Meaning::Load) && atom[1].constant());
-         });
+  if (constantPart(value) < 0 || parts.size() != 1 || parts.front().coefficient <= 0) return false;
+  // One less than a sum of sizes is how a division rounds up.
+  const Int slack =
+      constantPart(value) >= parts.front().coefficient && !parts.front().part.is(Kind::Product) ? 1 : 0;
+  return llvm::all_of(factors(parts.front().part), [&](Term atom) {
+    return atom->range.low >= 0 || isSize(atom) || (atom.is(Kind::Div) && isSumOfSizes(atom[0] + slack));
+  });
 }
 
 } // namespace
@@ -174,6 +178,12 @@ Term bitwise(Meaning meaning, Term a, Term b) {
                                    .meaning = meaning,
                                    .range = {negative ? -(Int{1} << bits) : 0, (Int{1} << bits) - 1}}),
                     {a, b});
+}
+
+bool isSumOfSizes(Term value) {
+  return constantPart(value) >= 0 && llvm::all_of(monomials(value), [](const Monomial& monomial) {
+           return monomial.coefficient > 0 && llvm::all_of(factors(monomial.part), isSize);
+         });
 }
 
 unsigned wrapBits(Term wrap) { return static_cast<unsigned>(wrap->value % signedWrap); }

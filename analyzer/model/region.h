@@ -9,6 +9,7 @@
 #include <llvm/ADT/SetVector.h>
 
 #include <array>
+#include <set>
 
 namespace parcheck::model {
 
@@ -105,6 +106,7 @@ struct Object {
   bool synchronized = false;
   bool readAfterRegion = false; ///< The program uses a value that a region left in it.
   bool setForOne = false; ///< Of a thread's own variable: serial code has changed only the primary thread's.
+  bool escaped = false;   ///< Code that is out of view has had its address.
   bool bookkeeping = false; ///< Holds the executor's own counts.
   Site directive;           ///< The directive of which it is a private copy.
   Site clause;
@@ -247,6 +249,7 @@ struct Region {
   std::vector<Rendezvous> rendezvous;
   std::vector<Hazard> hazards;
   std::vector<Gap> gaps;
+  std::set<std::string> dispatched; ///< Virtual methods whose calls went to each overrider in view.
   std::vector<Decision> branches;
   std::vector<const Scope*> tasks;
   std::vector<Mapping> mappings;

@@ -64,6 +64,7 @@ Answer LinearSolver::decide(System& system) {
   system.keepAllBounds();
   if (!system.simplify(true)) return Answer::No;
   Answer answer = system.project(false);
+  if (answer == Answer::Unknown) answer = system.project(true);
   if (answer == Answer::Unknown) answer = system.sample(isl_);
   return answer == Answer::Yes && !system.restore() ? Answer::Unknown : answer;
 }

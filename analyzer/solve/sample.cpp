@@ -12,6 +12,7 @@
 #include <llvm/ADT/SetVector.h>
 
 #include <algorithm>
+#include <array>
 
 namespace parcheck::solve {
 namespace {
@@ -21,8 +22,8 @@ using Columns = llvm::SmallVector<unsigned, 16>;
 
 // One of isl's operations costs in proportion to its tableau, and far more than a step of projection.
 constexpr std::size_t maxCells = 1200;
-constexpr unsigned long maxOperations = 4000;
-constexpr long costOfCell = 100;
+constexpr std::array<long, 2> operationLimits{600, 5000};
+constexpr long cellOperationsPerStep = 60;
 
 template <auto Function> struct Deleter {
   void operator()(auto* object) const { Function(object); }
@@ -98,7 +99,6 @@ Answer System::sample(IslContext& isl) {
   if (!isl.handle) {
     isl.handle.reset(isl_ctx_alloc());
     isl_options_set_on_error(isl.handle.get(), ISL_ON_ERROR_CONTINUE);
-    isl_ctx_set_max_operations(isl.handle.get(), maxOperations);
   }
   for (Variable& variable : variables)
     variable.value = std::clamp(variable.value, variable.bounds.low, variable.bounds.high);
@@ -118,9 +118,15 @@ Answer System::sample(IslContext& isl) {
   };
   addBounds([](const Variable&, Int bound, int side) { return bound * side < largestUsefulBound; });
   do {
-    *work_ += costOfCell * static_cast<long>(given.size() * columns.size());
-    if (const Answer answer = findPoint(isl.handle.get(), given, columns, variables); answer != Answer::Yes)
-      return answer;
+    // isl does not say how many operations it took, so the limit at which it succeeds is charged.
+    Answer answer = Answer::Unknown;
+    for (const long limit : operationLimits) {
+      if (answer != Answer::Unknown) break;
+      isl_ctx_set_max_operations(isl.handle.get(), limit);
+      *work_ += limit * static_cast<long>(given.size() * columns.size()) / cellOperationsPerStep;
+      answer = findPoint(isl.handle.get(), given, columns, variables);
+    }
+    if (answer != Answer::Yes) return answer;
   } while (addBounds(
       [](const Variable& variable, Int bound, int side) { return variable.value * side > bound * side; }));
   return Answer::Yes;

@@ -30,8 +30,8 @@ Int Valuation::operator()(Term term) const {
 
 namespace {
 
-constexpr long longAttempt = 200'000;
-constexpr long shortAttempt = 12'000;
+constexpr long longAttempt = 120'000;
+constexpr long shortAttempt = 15'000;
 constexpr unsigned maxGuesses = 8; ///< Values tried for nonlinear atoms along one line of the search.
 constexpr std::size_t maxLookahead = 10;
 constexpr std::size_t maxTablePairs = 1 << 20;
@@ -263,13 +263,15 @@ Solution Solver::search(llvm::ArrayRef<Term> conditions, llvm::ArrayRef<Term> mi
     return found;
   };
   // Most proofs are short. Where one is not, the likelier answer is a point with small sizes.
-  Solution solution = attempt(shortAttempt, false);
+  const bool fresh = !minimized.empty() || glanced_.insert(whole).second;
+  Solution solution = fresh ? attempt(shortAttempt, false) : Solution{};
   const auto isOpen = [&] { return solution.answer == Answer::Unknown; };
-  if (const TermList digits = isOpen() && minimized.empty() ? digitLemmas(whole) : TermList();
-      !digits.empty())
-    if (attempt(longAttempt / 2, false, digits).impossible()) solution = {Answer::No};
-  if (isOpen())
-    if (Solution guessed = attempt(2 * shortAttempt, true); guessed.possible()) solution = std::move(guessed);
+  if (isOpen() && fresh)
+    if (Solution guessed = attempt(shortAttempt, true); guessed.possible()) solution = std::move(guessed);
+  if (const TermList digits = isOpen() && thorough ? digitLemmas(whole) : TermList(); !digits.empty())
+    if (attempt(longAttempt, false, digits).impossible()) solution = {Answer::No};
+  if (isOpen() && thorough)
+    if (Solution guessed = attempt(longAttempt / 4, true); guessed.possible()) solution = std::move(guessed);
   if (isOpen() && thorough) solution = attempt(longAttempt, false);
   if (solution.answer != Answer::Unknown || (thorough && !exhausted())) solved_[whole] = solution;
   return solution;

@@ -3,6 +3,8 @@
 
 #include "solve/products.h"
 
+#include <llvm/ADT/DenseSet.h>
+
 namespace parcheck::solve {
 
 /// A value for every term.
@@ -49,6 +51,7 @@ private:
   LinearSolver linear_;
   Products products_;
   llvm::DenseMap<model::Term, Solution> solved_;
+  llvm::DenseSet<model::Term> glanced_; ///< Questions that have had their short attempts.
   long budget_ = LONG_MAX;
 };
 

@@ -146,6 +146,7 @@ std::optional<Node> deviceFunction(LibraryCall& call) {
       changed.kids.back().kids[1] =
           select(binary(Operator::Less, old(type), call.scalar(1)),
                  binary(Operator::Add, old(type), integer(1, type)), integer(0, type));
+    changed.value = name.ends_with("_block") ? 1 : 0;
     return call.done(std::move(changed));
   }
   if (call.is({"__ldg", "__ldca", "__ldcg", "__ldcs", "__ldlu", "__ldcv"}))

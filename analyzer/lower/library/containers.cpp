@@ -110,6 +110,7 @@ Node replace(LibraryCall& call, const Sequence& self) {
     if (view ||
         (call.expressions[0]->isXValue() && className(call.typeOf(0)) == className(call.objectType))) {
       self.set(other.data(), size);
+      if (!view) other.reallocate(integer(0));
     } else {
       const Node from = call.accessTo(call.expressions[0], call.bind(other.data()));
       self.reallocate(size);

@@ -167,12 +167,6 @@ Node bySignature(LibraryCall& call) {
                               callee->isConstexpr() &&
                               call.site.expression->EvaluateAsInt(known, function.context))
     return call.done(integer(known.Val.getInt().extOrTrunc(64).getExtValue(), call.type));
-  if (onObject && className(call.objectType) == "function" && call.name == "operator()")
-    return call.done(function.gap(call.site.expression,
-                                  "which function '" + function.unit.spellingOf(call.objectExpression) +
-                                      "' holds is not known",
-                                  call.type, call.arguments));
-
   Nodes inputs;
   bool isPure = call.type.kind != ir::TypeKind::Void &&
                 (call.size() > 0 || onObject || callee->hasAttr<ConstAttr>() || callee->isConstexpr());
@@ -266,7 +260,7 @@ std::optional<Node> call(FunctionLowering& function, const CallSite& site) {
   for (const auto model : {sycl::libraryCall, mpi::libraryCall, cFunction, concurrency, openacc::libraryCall})
     if (auto lowered = model(call)) return lowered;
   if (!declaredByLibrary) return std::nullopt;
-  for (const auto model : {cuda::libraryCall, container, iterator, algorithm})
+  for (const auto model : {cuda::libraryCall, container, wrapper, iterator, algorithm})
     if (auto lowered = model(call)) return lowered;
   return bySignature(call);
 }

@@ -62,6 +62,7 @@ std::optional<Node> concurrency(LibraryCall& call);
 std::optional<Node> container(LibraryCall& call);
 std::optional<Node> iterator(LibraryCall& call);
 std::optional<Node> algorithm(LibraryCall& call);
+std::optional<Node> wrapper(LibraryCall& call);
 /// Any other function, judged by the constness of what it is given.
 Node bySignature(LibraryCall& call);
 

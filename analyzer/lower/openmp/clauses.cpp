@@ -120,13 +120,17 @@ private:
     }
   }
 
+  void ordersSomehow(const char* reason) {
+    Node unmodelled = function_.gap(directive_, reason, ir::pointerType);
+    unmodelled.value = 1;
+    clauses_.front().push_back(clause(ClauseKind::DependOut, std::move(unmodelled), integer(0)));
+  }
+
   void dependences(const OMPDependClause* written) {
     const OpenMPDependClauseKind kind = written->getDependencyKind();
     if (written->getModifier() || (kind != OMPC_DEPEND_in && kind != OMPC_DEPEND_out &&
                                    kind != OMPC_DEPEND_inout && kind != OMPC_DEPEND_mutexinoutset)) {
-      const Node unmodelled =
-          function_.gap(directive_, "this form of 'depend' is not modelled", ir::pointerType);
-      return clauses_.front().push_back(clause(ClauseKind::DependOut, unmodelled, integer(0)));
+      return ordersSomehow("this form of 'depend' is not modelled");
     }
     ranges(kind == OMPC_DEPEND_in              ? ClauseKind::DependIn
            : kind == OMPC_DEPEND_mutexinoutset ? ClauseKind::DependExclusive
