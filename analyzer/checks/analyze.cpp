@@ -20,6 +20,8 @@ namespace {
 
 /// Past this many executions of one region, its function is also checked for any arguments.
 constexpr unsigned maxContexts = 8;
+/// An execution whose check takes this much work on terms counts as one more.
+constexpr long effortOfContext = 150'000;
 
 struct Findings {
   std::vector<Outcome> outcomes;
@@ -73,9 +75,11 @@ Findings checkRoot(const ir::Program& program, const ir::Routine& root, const Op
       continue;
     }
     bool& open = unsolved[region.site.node];
+    const long before = run->terms.effort;
     open = findings.outcomes
                .emplace_back(checkRegion(*run, *checked.emplace_back(&region), solver, options, open))
                .unsolved;
+    contexts[place] += static_cast<unsigned>((run->terms.effort - before) / effortOfContext);
   }
   for (auto [region, outcome] : llvm::zip(checked, findings.outcomes))
     perf::advise(*run, *region, options, outcome);

@@ -44,14 +44,15 @@ class Search {
 public:
   /// With `guessing`, products are only made linear by fixing their factors, which finds points but no
   /// proofs.
-  Search(LinearSolver& linear, Products& products, llvm::ArrayRef<Term> minimized, long work, bool guessing)
-      : linear_(linear), products_(products), minimized_(minimized), end_(linear.work() + work),
+  Search(const Terms& pool, LinearSolver& linear, Products& products, llvm::ArrayRef<Term> minimized,
+         long work, bool guessing)
+      : linear_(linear), products_(products), minimized_(minimized), pool_(pool), end_(spent() + work),
         guessing_(guessing) {}
 
   /// On No, `conflict_` holds the splits that are to blame.
   Answer explore(Branch branch) {
     if (!branch.propagate()) return conflict_ = branch.conflict, Answer::No;
-    if (linear_.work() > end_ || branch.depth > maxDepth) return Answer::Unknown;
+    if (spent() > end_ || branch.depth > maxDepth) return Answer::Unknown;
     const Answer linear = linear_.solve(branch.literals.getArrayRef(), minimized_, branch.values);
     if (linear != Answer::Yes) return conflict_ = linear_.conflict(), linear;
     const Valuation point(branch.values);
@@ -84,6 +85,7 @@ public:
   }
 
   const Valuation& found() const { return found_; }
+  long spent() const { return linear_.work() + pool_.effort; }
 
 private:
   static TermList cases(Term choice) {
@@ -112,7 +114,7 @@ private:
     for (const Factoring& product : products) {
       const TermList step = stepCases(product, point);
       if (step.empty()) continue;
-      if (++tried > maxLookahead || linear_.work() > end_) break;
+      if (++tried > maxLookahead || spent() > end_) break;
       if (isForced(branch, llvm::ArrayRef(step).drop_back())) return step;
     }
     return {};
@@ -135,7 +137,7 @@ private:
       }
       // A contradiction that this split has no part in would come up in each of its cases.
       if (found == Answer::Yes || (found == Answer::No && (conflict_ & level) == 0)) return found;
-      if (linear_.work() > end_) return Answer::Unknown;
+      if (spent() > end_) return Answer::Unknown;
       if (found == Answer::Unknown) answer = found;
       reasons |= conflict_;
     }
@@ -235,6 +237,7 @@ private:
   LinearSolver& linear_;
   Products& products_;
   llvm::ArrayRef<Term> minimized_;
+  const Terms& pool_;
   long end_;
   bool guessing_;
   Reasons conflict_ = 0;
@@ -257,7 +260,7 @@ Solution Solver::search(llvm::ArrayRef<Term> conditions, llvm::ArrayRef<Term> mi
       if (!llvm::all_of(given, [&](Term condition) { return branch.assume(condition, 0); }))
         return {Answer::No};
     const long before = linear_.work();
-    Search search(linear_, products_, minimized, std::min(work, budget_), guessing);
+    Search search(*whole->pool, linear_, products_, minimized, std::min(work, budget_), guessing);
     Solution found{search.explore(std::move(branch)), search.found()};
     budget_ -= linear_.work() - before;
     return found;
