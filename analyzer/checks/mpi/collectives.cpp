@@ -235,6 +235,10 @@ bool Process::agrees(const Share& mine, int self, const Share& other, int theirs
 void Process::conclude(Collective& collective, int self) {
   const Share& mine = collective.shares[self];
   const Call& call = *mine.call;
+  if (call.is("Bcast") && mine.received.empty()) {
+    const Buffer& sent = mine.sent.front();
+    setMarks(sent.address, sent.span() ? sent.span() : memory_.unknown(ir::sizeType), 0, true);
+  }
   if (mine.received.empty()) return;
   if (call.has('O')) return reduce(collective, self);
   // What every member gets alike no longer follows from the rank.

@@ -110,7 +110,8 @@ bool Oracle::decide(int rank, const Fork& fork) {
   std::optional<bool>& first = votes_[occasion].first;
   if (!outcome) {
     const bool original = isOriginal(condition);
-    const bool personal = llvm::any_of(values, [&](Term each) { return stage_.personal.contains(each); });
+    const bool personal = votes_[occasion].personal |=
+        llvm::any_of(values, [&](Term each) { return stage_.personal.contains(each); });
     if (first && !original && !personal) {
       // The ranks compute the same thing, though the terms no longer show it.
       outcome = first;
@@ -228,6 +229,7 @@ bool Oracle::isCredible(const Decision& decision, Basis basis) const {
                    [&](Term leaf) { return std::popcount(testedBy_.lookup(leaf)) > 1; }))
     return true;
   if (byAll && (!decision.personal || (stays && basis != Basis::Messages))) return true;
+  if (decision.personal && mayBeReplicated) return false;
   const bool real = comparesReals(fork.condition);
   if (decision.personal && basis == Basis::Collectives && (byAll || real || fork.kind == Fork::Kind::Operand))
     return true;

@@ -72,6 +72,7 @@ public:
   /// The result of a reduction: unknown, but known to be one value for all who get it.
   llvm::DenseSet<Term> reduced;
   std::vector<Choice> choices;
+  bool mayBeReplicated = false; ///< Data that seems to follow from the rank may be the same on all.
   bool assumedSizes = false;
   bool assumedAgreement = false;
   Site closedLoop; ///< A test that was made to end its loop.
@@ -88,6 +89,7 @@ private:
   struct Vote {
     std::optional<bool> first;
     int ranks = 0;
+    bool personal = false; ///< For some rank.
   };
 
   /// Sets `complete`, if it is given, to whether no fact that bears on them was left out.

@@ -276,7 +276,8 @@ void Play::judge() {
                          return fault.basis != Basis::Text;
                        });
   record.needsUnrolling = stage.couldUnroll && !hiddenTraffic && processes_.front()->unseenCalls.empty() &&
-                          (guessed || (!record.reasons.empty() && !record.needsEveryTrip));
+                          (guessed || record.assumptions.contains(Convention::BufferCovers) ||
+                           (!record.reasons.empty() && !record.needsEveryTrip));
   for (const auto& process : processes_) {
     for (const Site& call : llvm::ArrayRef(process->unseenCalls).take_front(1))
       undecided(call, call.node->op == ir::Op::Gap

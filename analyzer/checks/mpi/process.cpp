@@ -262,7 +262,7 @@ std::optional<std::vector<Int>> Process::neededInts(const Call& call, Term array
 void Process::put(Term address, ir::Type type, Term value, unsigned marks) {
   if (address.constant()) return;
   write(address, type, value);
-  setMarks(address, constant(type.size), marks | controlMarks_, true);
+  setMarks(address, constant(type.size), marks | controlMarks_, isCertain());
 }
 
 void Process::putHandle(Term address, Handle kind, std::size_t number) {

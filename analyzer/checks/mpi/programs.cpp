@@ -28,7 +28,7 @@ constexpr std::size_t maxPlaysPerCount = 96;
 constexpr int searchedRanks = 4;
 constexpr std::size_t maxSearchedPlays = 16;
 constexpr long maxSearchedSteps = 400'000;
-constexpr long maxRefusedSteps = 100'000; ///< In the search for a number of ranks that the program accepts.
+constexpr long maxRefusedSteps = 50'000; ///< In the search for a number of ranks that the program accepts.
 constexpr int openTripsPlayed = 6;
 constexpr std::size_t maxReasons = 4;
 
@@ -98,6 +98,8 @@ private:
     std::size_t plays = 0;
     bool accepted = false; ///< Some play got past the program's own checks.
     bool halted = false;
+
+    bool isFresh() const { return plays == 0 && !detail.unrolls && detail.openTrips == 0; }
   };
   struct Seen {
     Fault fault;
@@ -113,7 +115,9 @@ private:
       for (count.detail = detail_; count.plays == 0;) playNext(count);
     for (Count& count : llvm::drop_begin(counts_, first))
       while (!count.scripts.empty() && !count.halted) {
-        if (isSearching() && (count.ranks > searchedRanks || count.plays >= maxSearchedPlays)) break;
+        if (isSearching() && count.plays > 0 &&
+            (count.ranks > searchedRanks || count.plays >= maxSearchedPlays))
+          break;
         if (count.plays >= maxPlaysPerCount) {
           undecided({{}, "the program has more paths than the limit"});
           break;
@@ -125,14 +129,16 @@ private:
   bool isSearching() const { return !outcome_.verdict.reasons.empty() || !seen_.empty(); }
 
   void playNext(Count& count) {
-    const bool refused = !isSearching() && llvm::none_of(counts_, std::mem_fn(&Count::accepted)) &&
-                         count.scripts.front().empty() && !count.detail.unrolls &&
-                         count.detail.openTrips == 0;
+    const bool refused =
+        !isSearching() && count.isFresh() && llvm::none_of(counts_, std::mem_fn(&Count::accepted));
     if (maxSteps - steps_ >= (refused ? maxRefusedSteps : isSearching() ? maxSearchedSteps : maxSteps)) {
       count.scripts.clear();
       ++count.plays;
       cutShort_ = true;
-      if (!isSearching()) undecided({{}, "the limit on the work for one MPI program was reached"});
+      if (!isSearching())
+        undecided({{},
+                   refused ? "no number of ranks that the program accepts was found within the limit"
+                           : "the limit on the work for one MPI program was reached"});
       return;
     }
     setup_.script = std::move(count.scripts.front());
@@ -293,6 +299,7 @@ private:
     case Convention::TripsAlike: return "the ranks make each later trip of a long loop together";
     case Convention::ArrivalOrder:
       return "the orders of arrival that were not tried are as harmless as those that were";
+    case Convention::DistinctRows: return "the rows of a table of pointers do not overlap";
     case Convention::BufferCovers: return "buffers whose allocation is out of view hold what the calls move";
     case Convention::IndicesInRange: return "ranks that come from the input or the data are valid";
     default: return "sizes that come from the input are not tiny, and do not overflow";

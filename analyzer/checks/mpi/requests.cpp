@@ -22,6 +22,27 @@ Term objectOf(const Buffer& buffer) {
   return places.size() == 1 ? places[0].object : Term();
 }
 
+/// When two objects are one; null if that is not known. Rows that are loaded from one table are the same if
+/// their indices are.
+Term sameObject(Term a, Term b) {
+  if (a == b) return a.of(1);
+  if (a.is(Meaning::Load) && b.is(Meaning::Load)) {
+    const Term table = sameObject(a[0], b[0]);
+    return table ? table & eq(a[1], b[1]) : table;
+  }
+  const auto mayChoose = [](Term chosen, Term other) {
+    return chosen.is(Meaning::Approximate) && mentions(chosen, other);
+  };
+  return mayChoose(a, b) || mayChoose(b, a) ? Term() : a.of(0);
+}
+
+bool mayLieIn(const Buffer& buffer, Term object) {
+  return llvm::any_of(targets(buffer.address), [&](const Target& target) {
+    const Term same = target.object ? sameObject(target.object, object) : Term();
+    return !same || !same.isFalse();
+  });
+}
+
 std::string describeUse(const Call& call, const Buffer& buffer) {
   return call.name() + (buffer.role == 's' ? " may still be reading it" : " may still be writing it");
 }
@@ -211,7 +232,7 @@ void Process::touched(const Node& node, Term address, Term bytes, const Recorded
   for (const Target& target : targets(address))
     for (const std::size_t number : active_)
       if (target.object && llvm::any_of(requests_[number].buffers, [&](const Buffer& buffer) {
-            return (writes || buffer.role != 's') && mentions(buffer.address, target.object);
+            return (writes || buffer.role != 's') && mayLieIn(buffer, target.object);
           }))
         suspects_.push_back({number,
                              site(node),
@@ -265,20 +286,23 @@ void Process::judge(const Suspect& suspect, const Call* by) {
   const auto mine = targets(used.start());
   for (const Buffer& buffer : request.buffers) {
     const auto theirs = targets(buffer.start());
-    if ((used.role == 's' && buffer.role == 's') || play_.isFaulty(call)) continue;
+    if ((used.role == 's' && buffer.role == 's') || play_.isFaulty(call) ||
+        llvm::none_of(mine, [&](const Target& a) { return a.object && mayLieIn(buffer, a.object); }))
+      continue;
     Term overlap = terms_.truth(false);
     TermList sizes;
     for (const Target& a : mine)
       for (const Target& b : theirs) {
-        if (!a.object || a.object != b.object || !overlap) continue;
-        overlap = used.span() && buffer.span()
-                      ? overlap | (a.condition & b.condition & used.meets(buffer, b.offset - a.offset))
+        const Term same = a.object && b.object ? sameObject(a.object, b.object) : Term();
+        if (!overlap || (same && same.isFalse())) continue;
+        if (same && !same.constant()) play_.assume(Convention::DistinctRows);
+        overlap = same && used.span() && buffer.span()
+                      ? overlap | (same & a.condition & b.condition & used.meets(buffer, b.offset - a.offset))
                       : Term();
-        for (const Term size : {b.offset, buffer.count, extentOf(b.object)})
+        for (const Term size : {b.offset, buffer.count, b.object ? extentOf(b.object) : Term()})
           if (size && !size.has(Approximate | Pending)) llvm::append_range(sizes, leaves(size));
       }
-    if (overlap && overlap.isFalse() && !(suspect.vague && mine.front().object == theirs.front().object))
-      continue;
+    if (overlap && overlap.isFalse() && !suspect.vague) continue;
     // A test of floating-point data can go either way, whatever the indices are.
     for (const Term leaf : leaves(suspect.path))
       if (leaf.is(Meaning::Pure) && !leaf->args.empty() && leaf[0]->sort == Sort::Real) sizes.push_back(leaf);

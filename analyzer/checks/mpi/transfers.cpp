@@ -93,6 +93,13 @@ void Process::receive(const Request& request, Term status) {
   const Operation* sender = operation ? operation->partner : nullptr;
   if (sender && operation->buffer.type)
     deliver(sender->payload, sender->buffer, operation->buffer, sender->payload.marks);
+  // An array that goes whole to its namesake may be a broadcast by hand.
+  if (sender && operation->buffer.type && sender->payload.marks != 0 && !request.call->has('p')) {
+    const Object* from = run_.find(sender->buffer.address);
+    const Object* to = run_.find(operation->buffer.address);
+    play_.oracle.mayBeReplicated |=
+        from && to && from->array && from->name == to->name && from->extent == sender->buffer.bytes();
+  }
   if (!status || status.constant() || (!sender && !request.call->has('q'))) return;
   const Term bytes = sender ? sender->buffer.bytes() : constant(0);
   put(status + abi_->statusSource, ir::intType, constant(sender ? sender->self : abi_->noRank), ByRank);

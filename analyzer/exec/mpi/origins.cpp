@@ -98,7 +98,7 @@ void Rank::record(const Node& node, Term address, Term bytes, const Recorded& wh
   if (what.mode != Mode::Write || byLibrary) marks_ |= marksAt(address, bytes);
   if (what.mode != Mode::Read)
     setMarks(address, bytes, marks_ | controlMarks_ | loopMarks_ | (byLibrary ? *callMarks_ : 0),
-             merging_ == 0 && !what.vague);
+             isCertain() && !what.vague);
   // A std::string is read through its storage, which says less than the text that it was made from.
   if (what.vague && what.mode == Mode::Read && !containers_.contains(address)) lastText_ = address;
   if (node.op == ir::Op::Load && node.as<ir::LoadKind>() == ir::LoadKind::Owned && what.previous)

@@ -207,7 +207,8 @@ Term Rank::select(const Node& node) {
   const Term value =
       branch(condition, [&] { return eval(node.kids[1]); }, [&] { return eval(node.kids[2]); });
   // In `rank == 0 && verbose`, what remains open does not depend on the rank.
-  if (!condition.constant() || value.constant() || node.type != ir::boolType) marks_ |= sources;
+  if (!condition.constant() || value.constant() || node.type != ir::boolType || quietLoops_ > 0)
+    marks_ |= sources;
   return value;
 }
 

@@ -1,0 +1,19 @@
+// Once it is broadcast, what the root made is the same everywhere, and so is what follows from it.
+#include <mpi.h>
+#include <stdlib.h>
+
+int main(int argc, char **argv) {
+  int rank, size;
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &size);
+  const int n = atoi(argv[1]);
+  double *weights = malloc(n * sizeof *weights), sum = 0;
+  if (rank == 0)
+    for (int i = 0; i < n; i++) weights[i] = rand();
+  MPI_Bcast(weights, n, MPI_DOUBLE, 0, MPI_COMM_WORLD);
+  for (int i = 0; i < n; i++) sum += weights[i];
+  if (sum > 100) MPI_Barrier(MPI_COMM_WORLD);
+  MPI_Finalize();
+  return 0;
+}
