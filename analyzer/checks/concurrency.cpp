@@ -109,7 +109,11 @@ bool isUntracked(const RegionCheck& check, const Access& access) {
         (!holder || holder->space != ir::Space::ThreadLocal))
       return true;
   }
-  if (!check.varies(object) || object.is(Meaning::Pure)) return false;
+  // What a loop of the region left in a pointer may be an instance's own, though its trips are constant.
+  const bool leftByLoop =
+      object.is(Meaning::Approximate) && llvm::any_of(check.terms.functionInfo(object).parameters,
+                                                      [&](Term trip) { return check.varies(trip); });
+  if ((!check.varies(object) && !leftByLoop) || object.is(Meaning::Pure)) return false;
   return access.writes() || !object.is(Kind::Apply) || !check.terms.functionInfo(object).linked;
 }
 
