@@ -59,13 +59,23 @@ public:
       return check_.undecided(access_.site, words("whether {0} stays in bounds depends on '{1}'", text,
                                                   check_.nameOf(free.front()))),
              false;
+    const auto isUnexplained = [](Term asked) {
+      return asked && !asked.constant() && asked.has(Approximate | Floating);
+    };
+    if (dependsOnShape(check_, question_, {{access_.guard}, {access_.given}}) ||
+        (isGlobal(check_, access_) && llvm::any_of(launch_.askedGrid, isUnexplained)))
+      return check_.undecided(
+                 access_.site,
+                 "whether " + text +
+                     " stays in bounds depends on the shape of the launch, which is not in view"),
+             false;
     if (!failsForUsualSizes())
       return check_.undecided(access_.site,
                               "whether " + text +
                                   " stays in bounds depends on how sizes that are out of view relate"),
              false;
     report(solution.values, severityOf(check_, access_.guard, solution.values) == Severity::Error &&
-                                    check_.inputs(question_.conditions).empty()
+                                    check_.inputs(question_.conditions).empty() && hasConstantBlock(launch_)
                                 ? Severity::Error
                                 : Severity::Warning);
     return true;

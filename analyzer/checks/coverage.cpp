@@ -171,7 +171,14 @@ private:
 
 void checkCoverage(RegionCheck& check) {
   if (!check.region.launch->site || !check.wants("incomplete-coverage") || check.hasFindings()) return;
-  for (const Access* access : distinctAccesses(check.region))
+  // What a kernel reads shows its work only where it writes no element for each thread.
+  std::vector<const Access*> accesses = distinctAccesses(check.region);
+  if (llvm::any_of(accesses, [&](const Access* access) {
+        return access->writes() && isGlobal(check, *access) &&
+               !globalIds(*check.region.launch, access->offset).empty();
+      }))
+    llvm::erase_if(accesses, [](const Access* access) { return !access->writes(); });
+  for (const Access* access : accesses)
     for (int axis = 0; axis < 3 && isGlobal(check, *access); ++axis)
       if (CoverageCheck(check, *access, axis).run()) return;
 }

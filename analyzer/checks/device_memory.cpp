@@ -18,6 +18,14 @@ bool isHostMemory(const RegionCheck& check, const Access& access) {
     return llvm::any_of(targets(argument),
                         [&](const Target& target) { return target.object == access.object; });
   };
+  // A program that chooses between the two kinds of memory has asked what its device can reach.
+  const auto isChoice = [&](Term argument) {
+    return passed(argument) && llvm::any_of(targets(argument), [&](const Target& target) {
+             const Object* other = check.run.find(target.object);
+             return other && other->space == ir::Space::Device;
+           });
+  };
+  if (llvm::any_of(check.region.launch->arguments, isChoice)) return false;
   return object->space == ir::Space::Stack || object->space == ir::Space::Heap ||
          (object->space == ir::Space::Static && llvm::any_of(check.region.launch->arguments, passed));
 }

@@ -259,6 +259,27 @@ std::vector<GlobalId> globalIds(const Launch& launch, Term offset) {
   return found;
 }
 
+bool hasConstantBlock(const Launch& launch) { return volume(launch.block).constant().has_value(); }
+
+bool dependsOnShape(RegionCheck& check, const Question& fault, const Question& reached) {
+  const Launch& launch = *check.region.launch;
+  const auto isFree = [](Term seen, Term asked) {
+    return !seen.constant() && (!asked || asked.has(Approximate | Data));
+  };
+  static constexpr std::array<Int, 3> usual[] = {{256, 1, 1}, {32, 1, 1},  {32, 8, 1},
+                                                 {32, 16, 1}, {16, 16, 1}, {8, 8, 1}};
+  return llvm::any_of(usual, [&](const std::array<Int, 3>& block) {
+    Term shape = check.terms.truth(true);
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!launch.block[axis].constant()) shape &= eq(launch.block[axis], block[axis]);
+      if (isFree(launch.grid[axis], launch.askedGrid[axis]) && block[axis] == 1)
+        shape &= eq(launch.grid[axis], 1);
+    }
+    return !shape.isTrue() && check.glance(fault.with(shape)).impossible() &&
+           check.glance(reached.with(shape)).possible();
+  });
+}
+
 bool isGlobal(const RegionCheck& check, const Access& access) {
   const Object* owner = access.object ? check.run.owner(access.object) : nullptr;
   return access.object && !access.object.is(Meaning::Pure) &&

@@ -20,6 +20,10 @@ struct GlobalId {
 };
 std::vector<GlobalId> globalIds(const model::Launch& launch, Term offset);
 
+bool hasConstantBlock(const model::Launch& launch);
+/// Whether the shape of the launch is out of view, and a usual one lets `reached` hold but not `fault`.
+bool dependsOnShape(RegionCheck& check, const Question& fault, const Question& reached);
+
 /// Whether an access is to memory that the whole grid shares.
 bool isGlobal(const RegionCheck& check, const Access& access);
 /// One access for each distinct place, guard and direction; those that write come first.

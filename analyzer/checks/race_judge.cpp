@@ -1,5 +1,6 @@
 // Is a conflict in the model one in the code? The model allows more than the code does wherever it
 // approximates.
+#include "checks/launch.h"
 #include "checks/race_report.h"
 #include "checks/witness.h"
 
@@ -23,6 +24,9 @@ public:
 
   std::string doubt() {
     if (std::string order = handMadeOrder(); !order.empty()) return order;
+    if (check_.region.launch &&
+        dependsOnShape(check_, race_.question, {{a_.guard, pair_.second(b_.guard)}, race_.happen.given}))
+      return "whether " + both(pair_) + " meet depends on the shape of the launch, which is not in view";
     if (a_.vague || b_.vague) return "how much of " + both(pair_) + " the library touches is not known";
 
     const auto accumulates = [&](const Access& access) {
@@ -91,8 +95,17 @@ private:
           !check_.ask({{hazard.guard}, {hazard.given}}).impossible())
         return words("a lock at line {0} passes between threads, which may order the accesses to {1}",
                      hazard.site.location().line, both(pair_));
-    for (const Gap& gap : pair_.amongTasks ? check_.region.gaps : std::vector<Gap>())
+    for (const Gap& gap : check_.region.gaps)
       if (gap.site.node->op == ir::Op::Gap && gap.site.node->value == 1) return gap.reason;
+    // A block that learns from a counter that it is the last may read what all the others wrote.
+    const auto passesOn = [](const Access& access) {
+      return !access.atomic && access.stored && access.stored.has(Synchronized) &&
+             !access.offset.has(Instance | Synchronized);
+    };
+    if (pair_.level->kind == ScopeKind::Grid &&
+        (a_.guard & b_.guard).has(Data | Approximate | Synchronized) &&
+        llvm::any_of(check_.region.accesses, passesOn))
+      return "synchronisation made by hand may order the accesses to " + both(pair_);
     const auto waited = [](const Access& access) {
       return access.afterWait || access.guard.has(Synchronized);
     };
@@ -170,6 +183,14 @@ private:
     return "whether " + both(pair_) + " meet depends on the data";
   }
 
+  /// Whether a kernel's race needs neither an odd size, nor a block size that the host may have ruled out.
+  bool holdsForAllLaunches(llvm::ArrayRef<Term> inputs) const {
+    Term round = check_.terms.truth(true);
+    for (const Term input : inputs) round &= eq(input, std::min<Int>(1024, input->range.high));
+    const Launch& launch = *check_.region.launch;
+    return (!launch.site || hasConstantBlock(launch)) && check_.glance(race_.question.with(round)).possible();
+  }
+
   std::string byInputs(llvm::ArrayRef<Term> deciding) {
     TermList inputs = check_.inputs(deciding);
     llvm::erase_if(inputs, [&](Term input) { return isLaunchSize(check_, input); });
@@ -178,6 +199,9 @@ private:
     if (!holdsInGeneral(check_, race_.question, vague))
       return "whether " + both(pair_) + " meet depends on '" + check_.nameOf(vague.front()) +
              "', whose value is not understood";
+    if (const auto& launch = check_.region.launch;
+        launch && (!inputs.empty() || !hasConstantBlock(*launch)) && !holdsForAllLaunches(inputs))
+      race_.severity = Severity::Warning;
     if (inputs.empty()) return {};
     if (vague.empty()) race_.proviso = provisoFor(check_, race_.question, race_.happen, inputs);
     if (race_.proviso || !vague.empty() || !holdsInGeneral(check_, race_.question, inputs))

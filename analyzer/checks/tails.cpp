@@ -96,21 +96,17 @@ bool report(RegionCheck& check, const Access& access, const Question& question) 
 void checkTails(RegionCheck& check) {
   if (!check.wants("missing-bounds-check")) return;
   const Launch& launch = *check.region.launch;
-  llvm::DenseSet<Term> explained;
   for (const Access* access : distinctAccesses(check.region)) {
     const Object* object = check.run.find(access->object);
-    if ((object && object->extent) || access->offset.constant() || explained.contains(access->guard) ||
-        explained.contains(access->object))
-      continue;
+    if ((object && object->extent) || access->offset.constant()) continue;
     check.assume(Convention::BufferCovers, "'" + bufferName(check, *access) +
                                                "' covers the range that the launch and the guards allow");
     for (const GlobalId& id :
          isGlobal(check, *access) ? globalIds(launch, access->offset) : std::vector<GlobalId>()) {
       const auto question =
           isInView(launch, id.axis) ? pastTheItems(check, *access, id) : withoutLimit(check, *access, id);
-      if (!question || !report(check, *access, *question)) continue;
-      explained.insert_range(std::array{access->guard, access->object});
-      break;
+      // The threads past the end are one mistake, however many accesses they make.
+      if (question && report(check, *access, *question)) return;
     }
   }
 }

@@ -180,7 +180,8 @@ Term Executor::divide(const Node& node, Term left, Term right) {
     state_.given &= implies(state_.path, positive);
   }
   const bool ofSizes = left->range.low < 0 && !left.constant() && !left.has(Instance | Pending) &&
-                       isSumOfSizes(left + 1) && (right.has(Open) || right->range.low >= 0);
+                       (isSumOfSizes(left) || isSumOfSizes(left + 1 - right)) &&
+                       (right.has(Open) || right->range.low >= 0);
   if (ofSizes) state_.given &= implies(state_.path, ge(left, 0));
   const bool unsignedOperands =
       node.type.kind == ir::TypeKind::Unsigned || ofSizes ||

@@ -59,7 +59,7 @@ enum class Op : std::uint8_t {
   Copy,  ///< [to, from, bytes, an Int with the type and offset of each scalar...] value is a CopyKind.
   Touch, ///< [address, bytes, fill?] value is a TouchKind.
   // Control.
-  Block,   ///< [statements...] Yields the last one.
+  Block,   ///< [statements...] Yields the last one. value is 1 for a compound statement.
   Select,  ///< [condition, then, else] That of an `if` has the span of its condition.
   Loop,    ///< [body, counter?] Repeats until a Jump leaves it. The counter is a Load, for messages.
   Jump,    ///< Forward to the Label `value`.
@@ -69,7 +69,7 @@ enum class Op : std::uint8_t {
   Stop,    ///< The program ends.
   Throw,   ///< text lists the types that catch it, each between bars.
   Try,     ///< [body, a Block for each handler...] A handler's text is its type; empty for all.
-  Gap, ///< [evaluated...] Something that is not modelled; text says what. With value 1 it may order tasks.
+  Gap, ///< [evaluated...] Something that is not modelled; text says what. With value 1 it may order accesses.
   // Parallelism.
   Directive, ///< [Clause..., body] value is a Construct; text is the directive's whole name.
   Clause,    ///< value is a ClauseKind.

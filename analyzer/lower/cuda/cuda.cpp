@@ -60,6 +60,12 @@ Node barrier(LibraryCall& call, ir::BarrierKind kind) {
   return named(call.name, call.function.at(call.site.expression, make(Op::Barrier, {}, kind)));
 }
 
+Node unknownOrder(LibraryCall& call, std::string reason) {
+  Node wait = call.function.gap(call.site.expression, std::move(reason), call.type);
+  wait.value = 1;
+  return call.done(std::move(wait));
+}
+
 /// What another lane holds, or all of them together.
 Node fromOtherLanes(LibraryCall& call) {
   if (call.site.result)
@@ -77,8 +83,7 @@ std::optional<Node> group(LibraryCall& call) {
   const bool tile = kind == "thread_block_tile";
   if (call.name.empty() || (!grid && !tile && kind != "thread_block")) {
     if (call.name == "sync" || call.name.starts_with("memcpy_async") || call.name.starts_with("wait"))
-      return call.done(
-          call.function.gap(call.site.expression, "which threads this group holds is not known", call.type));
+      return unknownOrder(call, "which threads this group holds is not known");
     return fromOtherLanes(call);
   }
   const Node inBlock = rank(Query::ThreadIndex, Query::BlockSize);
@@ -92,8 +97,7 @@ std::optional<Node> group(LibraryCall& call) {
     Node wait = barrier(call, grid   ? ir::BarrierKind::Grid
                               : tile ? ir::BarrierKind::Warp
                                      : ir::BarrierKind::Group);
-    if (tile && width.value > warpLanes)
-      return call.done(call.function.gap(call.site.expression, "a tile of several warps is not modelled"));
+    if (tile && width.value > warpLanes) return unknownOrder(call, "a tile of several warps is not modelled");
     if (tile) wait.kids.push_back(width);
     return call.done(std::move(wait));
   }
@@ -279,6 +283,11 @@ Node launch(FunctionLowering& function, const CUDAKernelCallExpr* call) {
 std::optional<Node> libraryCall(LibraryCall& call) {
   if (call.inNamespace("cooperative_groups")) return group(call);
   const llvm::StringRef self = className(call.objectType);
+  if (call.inNamespace("cuda") && !call.name.empty() &&
+      (self.contains("barrier") || self == "pipeline" || self.ends_with("semaphore") ||
+       call.name == "memcpy_async"))
+    return unknownOrder(call, "what 'cuda::" + (self.empty() ? call.name : self.str()) +
+                                  "' orders is not modelled");
   if (self == "dim3" || self.starts_with("__cuda_builtin_")) {
     if (call.name.empty() && call.size() == 3) return call.yieldFields();
     if (call.site.result && call.size() <= 1)
