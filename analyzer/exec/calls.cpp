@@ -42,7 +42,9 @@ Term Executor::dispatch(const Node& node, llvm::ArrayRef<const ir::Routine*> ove
 
 Term Executor::invoke(const Node& node, const ir::Routine& routine, TermList arguments) {
   const auto active = llvm::count_if(frames_, [&](const Frame& frame) { return frame.routine == &routine; });
-  const bool spent = open_.region ? regionSteps_ > maxRegionSteps : hostSteps_ > hostLimit_;
+  if (abandons(node)) return memory_.unknown(node.type);
+  const bool spent =
+      !open_.region && (hostSteps_ > hostLimit_ || terms_.effort - rootEffort_ > maxRootEffort);
   if (spent || frames_.size() >= maxCallDepth || (!open_.region && active > 0)) {
     gap(node, "the call of '" + node.text + "' is past the limit on calls that are followed");
     if (routine.reachesRegion) run_.skipped.insert(&routine);

@@ -18,6 +18,8 @@ using model::Site;
 inline constexpr long maxHostSteps = 200'000;
 inline constexpr long maxSideSteps = 12'000; ///< For one call, outside regions, that leads to none.
 inline constexpr long maxRegionSteps = 400'000;
+inline constexpr long maxRegionEffort = 1'500'000; ///< On terms, which stay in memory.
+inline constexpr long maxRootEffort = 4'000'000;
 inline constexpr std::size_t maxAccesses = 20'000;
 inline constexpr std::size_t maxCallDepth = 24;
 inline constexpr std::size_t maxOverriders = 6;
@@ -184,6 +186,8 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
 
   // regions.cpp
   void inRegion(Site site, const ir::Routine& routine, llvm::function_ref<void()> body);
+  /// Ends the path, with a gap, once the open region has had its share of work.
+  bool abandons(const Node& node);
   void finish();
 
   // openmp.cpp
@@ -263,6 +267,8 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   long hostSteps_ = 0;
   long regionSteps_ = 0;
   long hostLimit_ = maxHostSteps;
+  long rootEffort_ = terms_.effort; ///< When the root, or the open region, began.
+  long regionEffort_ = 0;
   long stops_ = 0;
   llvm::DenseMap<const Node*, LoopMemo> loops_;
   llvm::DenseSet<Term> uniformPlaceholders_;
@@ -294,6 +300,7 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
     std::vector<PrivateCopy> linear;
     std::array<bool, 6> axesRead{};
     bool tasks = false;
+    bool abandoned = false;
     bool waited = false;
     unsigned sinks = 0;
     bool afterSource = false;

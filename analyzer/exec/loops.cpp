@@ -328,7 +328,7 @@ private:
 };
 
 void Executor::loop(const Node& node) {
-  if (state_.dead()) return;
+  if (state_.dead() || abandons(node)) return;
   const bool tried = loops_[&node].unroll;
   if (tried && unroll(node)) return;
   if (LoopSummary(*this, node).run(!tried)) return;

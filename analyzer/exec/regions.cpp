@@ -106,10 +106,21 @@ void Executor::runRoot(const ir::Routine& root) {
   finish();
 }
 
+bool Executor::abandons(const Node& node) {
+  if (!open_.region || (regionSteps_ <= maxRegionSteps && terms_.effort - regionEffort_ <= maxRegionEffort))
+    return false;
+  gap(node, "the region is too large to follow past this point");
+  open_.abandoned = true;
+  stop();
+  return true;
+}
+
 void Executor::inRegion(Site site, const ir::Routine& routine, llvm::function_ref<void()> body) {
   if (run_.regions.size() >= maxRegionsPerRun) hostSteps_ = maxHostSteps + 1;
   const Checkpoint start = checkpoint();
   std::vector<Slot> lockedSlots;
+  bool abandoned = false;
+  regionEffort_ = terms_.effort;
   for (;; rollBack(start)) {
     regionSteps_ = 0;
     inRows_.clear();
@@ -139,8 +150,12 @@ void Executor::inRegion(Site site, const ir::Routine& routine, llvm::function_re
       if (llvm::any_of(llvm::drop_begin(memory_.journal(), start.journal),
                        [&](const Slot& slot) { return slot.object == variable; }))
         setByThreads_.insert(key);
+    abandoned = open_.abandoned;
+    // The gap itself may have been undone with an attempt at a loop.
+    if (abandoned && region.gaps.empty())
+      region.gaps.push_back({site, "the region is too large to follow", terms_.truth(true)});
     open_ = {};
-    if (lockedSlots.size() == known) break;
+    if (lockedSlots.size() == known || abandoned) break;
   }
   hostSteps_ += regionSteps_ / 8;
   pending_.resize(start.pending);
@@ -148,6 +163,8 @@ void Executor::inRegion(Site site, const ir::Routine& routine, llvm::function_re
   // A region that always ends the program is likelier misunderstood than right, so execution goes on.
   state_.path = start.state.path;
   state_.given = start.state.given;
+  // What an abandoned region leaves is not known, so the regions after it are checked for any arguments.
+  if (abandoned) stop();
 }
 
 void Executor::finish() {

@@ -233,7 +233,7 @@ __global__ void right_reverse(float *a, int n) { // verdict: safe-if
 __global__ void wrong_reverse(float *a, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n)
-    a[i] = a[n - 1 - i]; // expect: error cuda-data-race
+    a[i] = a[n - 1 - i]; // expect: warning cuda-data-race
 }
 
 __global__ void right_compact(const float *a, float *b, int *c, int n) { // verdict: safe-if

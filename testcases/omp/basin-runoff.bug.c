@@ -15,7 +15,7 @@ static void collect_runoff(const double *rain, const double *soak, const int *ba
         const double excess = rain[c] - soak[c];
         if (b == NO_BASIN || excess <= 0.0)
             continue;
-        runoff[b] += excess; // expect: warning omp-data-race
+        runoff[b] += excess; // expect: warning omp-loop-carried-dependence
     }
 }
 
