@@ -32,7 +32,9 @@ struct Findings {
 Outcome checkRegion(Run& run, const Region& region, solve::Solver& solver, const Options& options,
                     bool unsolved) {
   RegionCheck check(run, region, solver, options);
-  if (unsolved) check.seekFaultsOnly();
+  if (unsolved ||
+      llvm::any_of(region.gaps, [&](const Gap& gap) { return check.glance({{gap.guard}}).possible(); }))
+    check.seekFaultsOnly();
   if (region.launch) {
     if (!(check.dialect.isSycl() ? checkNdRange : checkLaunch)(check)) return check.conclude();
     checkOverflow(check);

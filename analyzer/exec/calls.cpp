@@ -2,6 +2,7 @@
 #include "exec/executor.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace parcheck::exec {
 
@@ -22,8 +23,10 @@ Term Executor::call(const Node& node) {
   const Node& target = node.kids.front();
   const bool isVirtual = target.op == ir::Op::Function && target.value == 1;
   if (const auto overriders = program_.overriders(target.text);
-      isVirtual && open_.region && !overriders.empty() && overriders.size() <= maxOverriders) {
+      isVirtual && open_.region && !overriders.empty() &&
+      overriders.size() <= (choosing_ ? 1 : maxOverriders)) {
     open_.region->dispatched.insert(node.text);
+    const llvm::SaveAndRestore nested(choosing_, choosing_ || overriders.size() > 1);
     return dispatch(node, overriders, arguments);
   }
   gap(node, target.op == ir::Op::Function && !isVirtual

@@ -22,7 +22,7 @@ inline constexpr long maxRegionEffort = 1'500'000; ///< On terms, which stay in 
 inline constexpr long maxRootEffort = 4'000'000;
 inline constexpr std::size_t maxAccesses = 20'000;
 inline constexpr std::size_t maxCallDepth = 24;
-inline constexpr std::size_t maxOverriders = 6;
+inline constexpr std::size_t maxOverriders = 4;
 inline constexpr unsigned maxTermDepth = 40;
 
 /// The executor's own counts, kept in memory so that branches and loops treat them like any variable.
@@ -277,6 +277,7 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   llvm::StringMap<Term> globals_;
   TermList mutableGlobals_;
   bool globalsClobbered_ = false;
+  bool choosing_ = false;          ///< Between overriders; choices inside that one would multiply.
   llvm::StringSet<> setByThreads_; ///< Thread-local variables to which a team has given values.
   llvm::DenseMap<Term, const ir::Routine*> functions_;
   Term clocks_;
