@@ -38,7 +38,7 @@ void addLeadingDimensions(const RegionCheck& check, const Pair& pair, Term a, Te
       // A size that bounds one of the loops is an extent, and no free leading dimension.
       const auto isBound = [&](const Access* access) {
         return llvm::any_of(conjuncts(access->guard), [&](Term condition) {
-          return check.varies(condition) && mentions(condition, factor);
+          return check.varies(condition) && !condition.has(Floating) && mentions(condition, factor);
         });
       };
       if (check.varies(factor) || factor.is(Role::Counter) || isLaunchSize(check, factor) ||

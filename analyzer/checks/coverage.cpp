@@ -24,7 +24,7 @@ public:
         !launch_.blockIndex[axis_].constant() && mentions(access_.offset, launch_.blockIndex[axis_]);
     const Term id = (byBlock ? launch_.blockIndex : launch_.threadIndex)[axis_];
     const TermList parts = leaves(access_.offset);
-    if (id.constant() || !llvm::is_contained(parts, id) ||
+    if (id.constant() || launch_.askedGrid[axis_].has(Floating) || !llvm::is_contained(parts, id) ||
         llvm::any_of(parts, [&](Term leaf) { return isData(check_, leaf) || isApproximation(leaf); }) ||
         isPiecework())
       return false;

@@ -85,6 +85,17 @@ void checkGrowingBlock(RegionCheck& check) {
   finding.witness.launch->block[0] = narrow(values(launch.askedBlock[0]));
 }
 
+/// By how many threads' shares a loop moves the offset on: a block that is smaller than its tile walks it so.
+std::optional<Int> loopStep(Term offset, Term perThread) {
+  const auto scale = [](Term term) { return gcd(stride(term), constantPart(term)); };
+  for (const Term counter : leaves(offset)) {
+    const Term step = counter.is(Role::Counter) ? cofactor(offset, counter) : offset.of(0);
+    if (const Int shares = scale(step) / scale(perThread); shares > 1 && step == perThread * shares)
+      return shares;
+  }
+  return std::nullopt;
+}
+
 /// A kernel that numbers groups of threads across the grid, such as warps, needs whole groups in each block.
 void assumeWholeWarps(RegionCheck& check) {
   const Launch& launch = *check.region.launch;
@@ -121,7 +132,7 @@ void inferBlock(RegionCheck& check) {
           if (stride(id.perBlock) + constantPart(id.perBlock) ==
                   (stride(id.perThread) + constantPart(id.perThread)) * ratio &&
               id.perBlock == id.perThread * ratio)
-            size = std::min(size, ratio);
+            size = std::min({size, ratio, loopStep(access.offset, id.perThread).value_or(ratio)});
       const Object* array = check.run.find(access.object);
       const auto step = cofactor(access.offset, thread).constant();
       if (!array || array->space != ir::Space::Shared || !array->extent || !array->extent.constant() ||

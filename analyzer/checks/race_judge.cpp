@@ -27,6 +27,8 @@ public:
     if (check_.region.launch &&
         dependsOnShape(check_, race_.question, {{a_.guard, pair_.second(b_.guard)}, race_.happen.given}))
       return "whether " + both(pair_) + " meet depends on the shape of the launch, which is not in view";
+    if (lanesMayAgree())
+      return "whether the lanes of a warp store the same value to " + both(pair_) + " is not known";
     if (a_.vague || b_.vague) return "how much of " + both(pair_) + " the library touches is not known";
 
     const auto accumulates = [&](const Access& access) {
@@ -86,6 +88,19 @@ private:
       for (const Term leaf : values)
         if (leaf.is(Role::Input) || leaf.is(Role::Counter)) modest &= le(leaf, largest) & ge(leaf, -largest);
     return modest;
+  }
+
+  /// Whether only the lanes of one warp meet, to store what may be the result of their own reduction.
+  bool lanesMayAgree() const {
+    if (pair_.level->kind != ScopeKind::Block || &a_ != &b_ || a_.mode != Mode::Write || !a_.stored ||
+        symbolsSince(a_.stored, check_.region.age).empty())
+      return false;
+    bool exchanged = false;
+    visit(a_.stored, [&](Term part) {
+      return exchanged |= part.is(Role::Unknown), !exchanged && !part.is(Meaning::Load);
+    });
+    const Term warp = div(check_.region.launch->threadIndex[0], check_.terms.constant(32));
+    return exchanged && check_.glance(race_.question.with(ne(warp, pair_.second(warp)))).impossible();
   }
 
   /// Why synchronisation that is not modelled may order the two; empty if there is none.

@@ -25,6 +25,7 @@ bool isReal(Term value, const char* name) {
 /// The integer that a floating-point value was converted from.
 Term wholeNumber(Term value) {
   if (isReal(value, "real")) return value[0];
+  if (isReal(value, "ceil") || isReal(value, "floor")) return wholeNumber(value[0]);
   if (isReal(value, "*") && wholeNumber(value[0]) && wholeNumber(value[1]))
     return wholeNumber(value[0]) * wholeNumber(value[1]);
   return {};

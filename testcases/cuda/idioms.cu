@@ -470,3 +470,42 @@ __global__ void right_cas(float *m, const float *a, int n) { // verdict: safe-if
     o = atomicCAS(p, e, __float_as_int(fmaxf(a[i], __int_as_float(e))));
   } while (o != e);
 }
+
+__global__ void right_suppress(float *x, int n, int step) { // verdict: safe-if
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n && x[i * step] < 0)
+    x[i * step] = 0;
+}
+
+__global__ void right_grid_from_floats(float *x, int n) { // verdict: safe-if
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    x[i] = 0;
+}
+
+int main() {
+  float *x;
+  cudaMalloc(&x, 2048 * sizeof(float));
+  right_grid_from_floats<<<(size_t)(ceilf(2048.0f) / 256.0f), 256>>>(x, 2048);
+}
+
+// The block is lower than its tile, and no launch is in view.
+__global__ void right_short_block(const float *in, float *out, int width, int height) { // verdict: safe-if
+  __shared__ float tile[32][32];
+  int x = blockIdx.x * 32 + threadIdx.x, y = blockIdx.y * 32 + threadIdx.y;
+  for (int i = 0; i < 32; i += 8)
+    if (x < width && y + i < height) {
+      tile[threadIdx.y + i][threadIdx.x] = in[(y + i) * width + x];
+      out[(y + i) * width + x] = tile[threadIdx.y + i][threadIdx.x];
+    }
+}
+
+__global__ void right_lanes_agree(const float *in, float *out) { // verdict: unknown
+  __shared__ float sums[32];
+  float v = in[threadIdx.x];
+  for (int step = 16; step > 0; step /= 2)
+    v += __shfl_xor_sync(~0u, v, step);
+  sums[threadIdx.x / 32] = v;
+  __syncthreads();
+  out[threadIdx.x] = sums[0];
+}
