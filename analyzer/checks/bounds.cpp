@@ -62,7 +62,7 @@ public:
     const auto isUnexplained = [](Term asked) {
       return asked && !asked.constant() && asked.has(Approximate | Floating);
     };
-    if (dependsOnShape(check_, question_, {{access_.guard}, {access_.given}}) ||
+    if (dependsOnShape(check_, question_) ||
         (isGlobal(check_, access_) && llvm::any_of(launch_.askedGrid, isUnexplained)))
       return check_.undecided(
                  access_.site,

@@ -272,14 +272,15 @@ std::vector<GlobalId> globalIds(const Launch& launch, Term offset) {
 
 bool hasConstantBlock(const Launch& launch) { return volume(launch.block).constant().has_value(); }
 
-bool dependsOnShape(RegionCheck& check, const Question& fault, const Question& reached) {
+bool dependsOnShape(RegionCheck& check, const Question& fault) {
   const Launch& launch = *check.region.launch;
   const auto isFree = [](Term seen, Term asked) {
     return !seen.constant() && (!asked || asked.has(Approximate | Data));
   };
-  static constexpr std::array<Int, 3> usual[] = {{256, 1, 1}, {32, 1, 1},  {32, 8, 1},
-                                                 {32, 16, 1}, {16, 16, 1}, {8, 8, 1}};
+  static constexpr std::array<Int, 3> usual[] = {
+      {256, 1, 1}, {32, 8, 1}, {32, 16, 1}, {16, 16, 1}, {8, 8, 1}};
   return llvm::any_of(usual, [&](const std::array<Int, 3>& block) {
+    if (block[1] > 1 && launch.block[1].isTrue()) return false;
     Term shape = check.terms.truth(true);
     for (int axis = 0; axis < 3; ++axis) {
       if (!launch.block[axis].constant()) shape &= eq(launch.block[axis], block[axis]);
@@ -287,7 +288,7 @@ bool dependsOnShape(RegionCheck& check, const Question& fault, const Question& r
         shape &= eq(launch.grid[axis], 1);
     }
     return !shape.isTrue() && check.glance(fault.with(shape)).impossible() &&
-           check.glance(reached.with(shape)).possible();
+           check.glance({{shape}}).possible();
   });
 }
 

@@ -21,8 +21,8 @@ struct GlobalId {
 std::vector<GlobalId> globalIds(const model::Launch& launch, Term offset);
 
 bool hasConstantBlock(const model::Launch& launch);
-/// Whether the shape of the launch is out of view, and a usual one lets `reached` hold but not `fault`.
-bool dependsOnShape(RegionCheck& check, const Question& fault, const Question& reached);
+/// Whether the shape of the launch is out of view, and a usual one rules the fault out.
+bool dependsOnShape(RegionCheck& check, const Question& fault);
 
 /// Whether an access is to memory that the whole grid shares.
 bool isGlobal(const RegionCheck& check, const Access& access);

@@ -24,8 +24,7 @@ public:
 
   std::string doubt() {
     if (std::string order = handMadeOrder(); !order.empty()) return order;
-    if (check_.region.launch &&
-        dependsOnShape(check_, race_.question, {{a_.guard, pair_.second(b_.guard)}, race_.happen.given}))
+    if (check_.region.launch && dependsOnShape(check_, race_.question))
       return "whether " + both(pair_) + " meet depends on the shape of the launch, which is not in view";
     if (lanesMayAgree())
       return "whether the lanes of a warp store the same value to " + both(pair_) + " is not known";
@@ -203,7 +202,8 @@ private:
     Term round = check_.terms.truth(true);
     for (const Term input : inputs) round &= eq(input, std::min<Int>(1024, input->range.high));
     const Launch& launch = *check_.region.launch;
-    return (!launch.site || hasConstantBlock(launch)) && check_.glance(race_.question.with(round)).possible();
+    const bool flat = !launch.site && launch.block[1].constant() && launch.block[2].constant();
+    return (flat || hasConstantBlock(launch)) && check_.glance(race_.question.with(round)).possible();
   }
 
   std::string byInputs(llvm::ArrayRef<Term> deciding) {

@@ -49,7 +49,7 @@ private:
 TermList idsAround(const Scope* scope);
 /// Fills in the inputs and the launch, and gives "with n = 4, " or nothing.
 std::string recordInputs(const RegionCheck& check, Finding& finding, const Question& question,
-                         const solve::Valuation& found);
+                         const solve::Valuation& values);
 /// Notes the calls that lead from the region to `scope`.
 void noteCalls(const RegionCheck& check, Finding& finding, const Scope* scope);
 

@@ -127,7 +127,7 @@ bool Recurrences::solvePeriodic(Carried& value) {
   return false;
 }
 
-TermList Recurrences::argumentsFor(TermList sources) const {
+TermList Recurrences::argumentsFor(llvm::ArrayRef<Term> sources) const {
   TermList arguments = varying_(sources);
   const auto local = [&](Term symbol) {
     return !isInvariant(symbol) && !symbol.is(Role::Placeholder) && symbol != counter_;

@@ -50,7 +50,7 @@ private:
   Term at(Term term, Term trip) const { return model::Substitution(counter_, trip)(term); }
   bool followsFromCounter(Term term) const;
   llvm::SmallVector<Carried*> closure(Carried& value) const;
-  TermList argumentsFor(TermList sources) const;
+  TermList argumentsFor(llvm::ArrayRef<Term> sources) const;
 
   bool solveExactly(Carried& value);
   bool staysInType(const Carried& value, Term step) const;

@@ -42,8 +42,10 @@ void Row::add(const Row& other, Int factor) {
     while (at != parts.end() && at->variable < variable) ++at;
     if (at == parts.end() || at->variable != variable)
       at = parts.insert(at, {factor * coefficient, variable});
-    else if ((at->coefficient += factor * coefficient) == 0)
+    else if (at->coefficient == -factor * coefficient)
       at = parts.erase(at);
+    else
+      at->coefficient += factor * coefficient;
   }
 }
 

@@ -187,8 +187,8 @@ Node atomicExpression(FunctionLowering& function, const AtomicExpr* expression) 
   }
   Node operand = function.value(expression->getVal1());
   if (expression->isCmpXChg())
-    list.push_back(function.access(expression->getVal1(),
-                                   touch(ir::TouchKind::Write, std::move(operand), integer(type.size))));
+    list.push_back(
+        function.access(expression->getVal1(), touch(ir::TouchKind::Write, operand, integer(type.size))));
   list.push_back(atomicUpdate(
       function, name.drop_front(name.find("atomic") + 6), expression->getPtr(), place, type,
       expression->isCmpXChg() || name.ends_with("__atomic_store") ? unknown(type) : std::move(operand)));

@@ -96,7 +96,7 @@ private:
                             guided ? nullptr : schedule->getChunkSize());
       if (schedule->getScheduleKind() == OMPC_SCHEDULE_dynamic && !schedule->getChunkSize())
         lowered.kids.front() = integer(1);
-      add({Construct::For}, std::move(lowered));
+      add({Construct::For}, lowered);
     } else if (isa<OMPNowaitClause>(written)) {
       clauses_.back().push_back(clause(ClauseKind::NoWait));
     } else if (const auto* map = dyn_cast<OMPMapClause>(written); map && !map->isImplicit()) {
