@@ -25,11 +25,7 @@ public:
   bool run() {
     solve::Solution solution = check_.ask(question_);
     if (solution.impossible()) return false;
-    if (isSizedByCaller())
-      return check_.assume(Convention::BufferCovers,
-                           "'" + bufferName(check_, access_) +
-                               "' covers the range that the launch and the guards allow"),
-             false;
+    if (isSizedByCaller()) return assumeBufferCovers(check_, access_), false;
     const std::string text = "'" + access_.site.text() + "'";
     if (llvm::any_of(leaves(access_.offset),
                      [&](Term leaf) { return isData(check_, leaf) || leaf.has(Synchronized); }))

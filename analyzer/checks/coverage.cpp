@@ -35,8 +35,8 @@ public:
 
     const TermList lengths = check_.inputs(guard);
     TermList divided;
-    for (int axis = 0; axis < 3; ++axis)
-      if (const Division* division = gridDivision(check_.run, launch_, axis); division && division_)
+    for (int axis = 0; division_ && axis < 3; ++axis)
+      if (const Division* division = gridDivision(check_.run, launch_, axis))
         divided.append(check_.inputs(division->dividend));
     const auto isDimension = [&](Term input) {
       return llvm::is_contained(launch_.grid, input) || llvm::is_contained(launch_.block, input);
@@ -98,11 +98,11 @@ private:
                         [&](Term leaf) { return leaf.is(Role::Counter) && !check_.varies(leaf); }) ||
            llvm::any_of(check_.run.regions, [&](const Region& other) {
              return &other != &check_.region && llvm::any_of(other.accesses, [&](const Access& access) {
-               const bool sibling = other.routine == check_.region.routine ||
-                                    start(other, access).constant() ||
-                                    (division_ && mentions(start(other, access), division_->result));
-               return access.object == access_.object && access.writes() == access_.writes() && sibling &&
-                      (start(other, access) - own)->range.high > 64 * access.size->range.low;
+               if (access.object != access_.object || access.writes() != access_.writes()) return false;
+               const Term theirs = start(other, access);
+               const bool sibling = other.routine == check_.region.routine || theirs.constant() ||
+                                    (division_ && mentions(theirs, division_->result));
+               return sibling && (theirs - own)->range.high > 64 * access.size->range.low;
              });
            });
   }

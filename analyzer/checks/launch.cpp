@@ -87,10 +87,10 @@ void checkGrowingBlock(RegionCheck& check) {
 
 /// By how many threads' shares a loop moves the offset on: a block that is smaller than its tile walks it so.
 std::optional<Int> loopStep(Term offset, Term perThread) {
-  const auto scale = [](Term term) { return gcd(stride(term), constantPart(term)); };
+
   for (const Term counter : leaves(offset)) {
     const Term step = counter.is(Role::Counter) ? cofactor(offset, counter) : offset.of(0);
-    if (const Int shares = scale(step) / scale(perThread); shares > 1 && step == perThread * shares)
+    if (const Int shares = scaleOf(step) / scaleOf(perThread); shares > 1 && step == perThread * shares)
       return shares;
   }
   return std::nullopt;
@@ -258,8 +258,8 @@ std::vector<GlobalId> globalIds(const Launch& launch, Term offset) {
         const Term shares = launch.block[other].constant() || !mentions(perBlock, launch.block[other])
                                 ? perThread
                                 : perThread * launch.block[other];
-        const Int unit = gcd(stride(shares), constantPart(shares));
-        if (perBlock * unit != shares * gcd(stride(perBlock), constantPart(perBlock))) continue;
+        const Int unit = scaleOf(shares);
+        if (perBlock * unit != shares * scaleOf(perBlock)) continue;
         found.push_back({axis, thread, perBlock, perThread});
         break;
       }
@@ -290,6 +290,11 @@ bool dependsOnShape(RegionCheck& check, const Question& fault) {
     return !shape.isTrue() && check.glance(fault.with(shape)).impossible() &&
            check.glance({{shape}}).possible();
   });
+}
+
+void assumeBufferCovers(RegionCheck& check, const Access& access) {
+  check.assume(Convention::BufferCovers,
+               "'" + bufferName(check, access) + "' covers the range that the launch and the guards allow");
 }
 
 bool isGlobal(const RegionCheck& check, const Access& access) {

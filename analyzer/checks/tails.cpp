@@ -27,8 +27,8 @@ std::optional<Question> pastTheItems(RegionCheck& check, const Access& access, c
   const Term perBlock = threads.constant() || division->divisor.constant() ? division->divisor : threads;
   // A thread's step in items is to the block's as its step in bytes is.
   const Term scaled = id.perThread * perBlock;
-  const Int unit = gcd(stride(id.perBlock), constantPart(id.perBlock));
-  const Int ratio = gcd(stride(scaled), constantPart(scaled)) / unit;
+  const Int unit = scaleOf(id.perBlock);
+  const Int ratio = scaleOf(scaled) / unit;
   if (scaled != id.perBlock * ratio ||
       (!threads.constant() && unwrap(division->divisor, 32) != unwrap(launch.askedBlock[threadAxis], 32)))
     return std::nullopt;
@@ -99,8 +99,7 @@ void checkTails(RegionCheck& check) {
   for (const Access* access : distinctAccesses(check.region)) {
     const Object* object = check.run.find(access->object);
     if ((object && object->extent) || access->offset.constant()) continue;
-    check.assume(Convention::BufferCovers, "'" + bufferName(check, *access) +
-                                               "' covers the range that the launch and the guards allow");
+    assumeBufferCovers(check, *access);
     for (const GlobalId& id :
          isGlobal(check, *access) ? globalIds(launch, access->offset) : std::vector<GlobalId>()) {
       const auto question =

@@ -8,9 +8,15 @@ namespace parcheck::exec {
 
 using namespace model;
 
+namespace {
+
+bool isVirtual(const Node& target) { return target.op == ir::Op::Function && target.value == 1; }
+
+} // namespace
+
 const ir::Routine* Executor::callee(const Node& node) {
   const Node& target = node.kids.front();
-  if (target.op == ir::Op::Function && target.value == 1) return nullptr;
+  if (isVirtual(target)) return nullptr;
   return target.op == ir::Op::Function ? program_.find(*frame().routine->unit, target.text)
                                        : functions_.lookup(eval(target));
 }
@@ -21,15 +27,14 @@ Term Executor::call(const Node& node) {
   if (state_.dead()) return constant(0);
   if (routine) return invoke(node, *routine, std::move(arguments));
   const Node& target = node.kids.front();
-  const bool isVirtual = target.op == ir::Op::Function && target.value == 1;
   if (const auto overriders = program_.overriders(target.text);
-      isVirtual && open_.region && !overriders.empty() &&
+      isVirtual(target) && open_.region && !overriders.empty() &&
       overriders.size() <= (choosing_ ? 1 : maxOverriders)) {
     open_.region->dispatched.insert(node.text);
     const llvm::SaveAndRestore nested(choosing_, choosing_ || overriders.size() > 1);
     return dispatch(node, overriders, arguments);
   }
-  gap(node, target.op == ir::Op::Function && !isVirtual
+  gap(node, target.op == ir::Op::Function && !isVirtual(target)
                 ? "the definition of '" + node.text + "' is not in view"
                 : "which function the call of '" + node.text + "' reaches is not known");
   return opaqueCall(node, arguments);
