@@ -1,6 +1,7 @@
 // Can a thread leave a buffer whose allocation is in view?
 #include "checks/concurrency.h"
 #include "checks/launch.h"
+#include "checks/trials.h"
 #include "checks/witness.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -25,6 +26,8 @@ public:
   bool run() {
     solve::Solution solution = check_.ask(question_);
     if (solution.impossible()) return false;
+    if (!check_.varies(access_.offset) && object_.extent.constant() && access_.offset.has(Input | Data))
+      return assumeInRange(), false;
     if (isSizedByCaller()) return assumeBufferCovers(check_, access_), false;
     const std::string text = "'" + access_.site.text() + "'";
     if (llvm::any_of(leaves(access_.offset),
@@ -40,15 +43,16 @@ public:
                               "the index of " + text + " is not understood well enough to bound it"),
              false;
 
-    const TermList sized =
-        check_.inputs({object_.extent, launch_.site ? launch_.askedGrid[0] : object_.extent});
+    const TermList sized = check_.inputs(
+        {object_.extent, launch_.site && !object_.extent.constant() ? launch_.askedGrid[0] : object_.extent});
     TermList free = check_.inputs(question_.conditions);
     llvm::erase_if(free,
                    [&](Term input) { return llvm::is_contained(sized, input) && !isApproximation(input); });
     // What an array of fixed size can hold is a precondition of the kernel, and an unexplained value proves
     // nothing.
     llvm::erase_if(free, [&](Term input) {
-      return (!object_.extent.constant() || isGlobal(check_, access_)) && !isApproximation(input);
+      return (!object_.extent.constant() || (isGlobal(check_, access_) && !sizesGrid(input))) &&
+             !isApproximation(input);
     });
     llvm::erase_if(free, [&](Term input) { return isGuardOnly(input); });
     if (!free.empty() && !holdsFor(free))
@@ -122,8 +126,7 @@ private:
   bool holdsFor(llvm::ArrayRef<Term> values) {
     return llvm::all_of(std::array{1, 32},
                         [&](int value) {
-                          Term fixed = check_.terms.truth(true);
-                          for (const Term input : values) fixed &= eq(input, value);
+                          const Term fixed = valuesOf(check_, values, {value});
                           return check_.ask(question_.with(fixed)).possible() ||
                                  check_.ask(Question{{fixed, access_.guard}, {access_.given}}).impossible();
                         }) &&
@@ -133,7 +136,7 @@ private:
   /// Whether the fault needs neither tiny sizes, nor sizes at odds with one that the kernel is never told.
   bool failsForUsualSizes() {
     const TermList extents = check_.inputs(object_.extent);
-    if (extents.empty() || !launch_.site || !isGlobal(check_, access_)) return true;
+    if (extents.empty() || !launch_.site) return true;
     const TermList told = check_.inputs(launch_.arguments);
     const TermList ofBlock = check_.inputs(launch_.askedBlock);
     const TermList limiting = check_.inputs(
@@ -147,15 +150,16 @@ private:
     const bool related = !llvm::all_of(extents, [&](Term size) {
       return llvm::is_contained(told, size) || (size.is(Role::Input) && access_.guard.has(Input));
     });
+    Term indices = check_.terms.truth(true);
+    llvm::erase_if(sizes, [&](Term size) {
+      const bool isIndex =
+          !llvm::is_contained(limiting, size) && !check_.varies(cofactor(access_.offset, size));
+      if (isIndex) indices &= ge(size, 0) & le(size, 1);
+      return isIndex;
+    });
     bool happens = false;
-    for (const auto [first, step] : {std::pair(1000, 0), {1024, 0}, {1025, 0}, {1000, 300}, {3000, -300}}) {
-      Term fixed = check_.terms.truth(true);
-      for (const auto [index, size] : llvm::enumerate(sizes)) {
-        const bool isIndex =
-            !llvm::is_contained(limiting, size) && !check_.varies(cofactor(access_.offset, size));
-        fixed &=
-            isIndex ? ge(size, 0) & le(size, 1) : eq(size, first + (related ? 0 : step * Int(index % 8)));
-      }
+    for (const auto [first, step] : usualSizes) {
+      const Term fixed = indices & valuesOf(check_, sizes, {first, related ? 0 : step});
       if (check_.glance(question_.with(fixed)).possible()) return true;
       happens |= check_.glance({{fixed, access_.guard}, {access_.given}}).possible();
     }
@@ -173,9 +177,19 @@ private:
       report(solution.values, Severity::Warning);
       return true;
     }
+    return assumeInRange(), false;
+  }
+
+  void assumeInRange() const {
     check_.assume(Convention::IndicesInRange,
-                  "indices that come from memory stay inside '" + bufferName(check_, access_) + "'");
-    return false;
+                  "indices that come from memory or from the caller stay inside '" +
+                      bufferName(check_, access_) + "'");
+  }
+
+  /// Whether the grid grows with a value that the kernel is not told, such as a property of the device.
+  bool sizesGrid(Term input) const {
+    return launch_.site && llvm::is_contained(check_.inputs(launch_.askedGrid), input) &&
+           !llvm::is_contained(check_.inputs(launch_.arguments), input);
   }
 
   /// How many threads at the end of a one-dimensional launch overrun, if it is just those.

@@ -30,39 +30,56 @@ TermList indexLoads(const RegionCheck& check, llvm::ArrayRef<Term> sources) {
 
 bool sameArray(Term a, Term b) { return a->value == b->value && a[0] == b[0] && a[2] == b[2]; }
 
+/// Whether a condition compares the size with something that moves `index`.
+bool bounds(const RegionCheck& check, Term guard, Term size, Term index) {
+  const TermList moving = symbolsSince(index, check.region.age);
+  return llvm::any_of(conjuncts(guard), [&](Term condition) {
+    return !condition.has(Floating) && mentions(condition, size) &&
+           llvm::any_of(symbolsSince(condition, check.region.age),
+                        [&](Term symbol) { return llvm::is_contained(moving, symbol); });
+  });
+}
+
 void addLeadingDimensions(const RegionCheck& check, const Pair& pair, Term a, Term b, bool hulls,
                           std::vector<Premise>& premises) {
   // The outermost dimension's factor is also the first to divide what varies.
   for (const Monomial& monomial : monomials(a))
     for (const Term factor : monomial.part.is(Kind::Product) ? factors(monomial.part) : TermList()) {
-      // A size that bounds one of the loops is an extent, and no free leading dimension.
-      const auto isBound = [&](const Access* access) {
-        return llvm::any_of(conjuncts(access->guard), [&](Term condition) {
-          return check.varies(condition) && !condition.has(Floating) && mentions(condition, factor);
-        });
-      };
-      if (check.varies(factor) || factor.is(Role::Counter) || isLaunchSize(check, factor) ||
-          isBound(&pair.a) || isBound(&pair.b))
-        continue;
+      if (check.varies(factor) || factor.is(Role::Counter) || isLaunchSize(check, factor)) continue;
       const Term rowA = cofactor(a, factor);
       const Term rowB = cofactor(b, factor);
       if (!check.varies(rowA)) continue;
       const Term columnA = a - rowA * factor;
       const Term columnB = b - rowB * factor;
+      const std::string name = factor.is(Kind::Symbol) || factor.is(Kind::Apply)
+                                   ? "'" + check.nameOf(factor) + "'"
+                                   : "the distance between rows";
+      const std::string detail =
+          words("{0} is at least the length of a row of '{1}'", name, bufferName(check, pair.a));
+      // A size that bounds one of the loops is an extent, and no free leading dimension. It is the length of
+      // a row if it bounds only the columns of one access, and the other's must then fit too.
+      const Term guardA = pair.a.guard;
+      const Term guardB = pair.second(pair.b.guard);
+      const bool boundA = bounds(check, guardA, factor, a);
+      const bool boundB = bounds(check, guardB, factor, b);
+      if (boundA != boundB && !bounds(check, boundA ? guardA : guardB, factor, boundA ? rowA : rowB) &&
+          !hulls) {
+        const Term column = boundA ? columnB : columnA;
+        const Term end = column + (boundA ? pair.second(pair.b.size) : pair.a.size);
+        if (!mentions(end, factor) && !check.inputs({boundA ? guardB : guardA, end}).empty())
+          premises.push_back(
+              {Convention::LeadingDimension, detail, ge(column, 0) & le(end, factor * scaleOf(rowA))});
+      }
+      if (boundA || boundB) continue;
       // Fixed offsets from a free stride, one read and one written, are a sweep rather than a record.
       if (!check.varies(columnA - columnB) && (columnA != columnB || hulls) && pair.a.size.constant() &&
           (pair.a.reads() || pair.b.reads()))
         continue;
-      const std::string name = factor.is(Kind::Symbol) || factor.is(Kind::Apply)
-                                   ? "'" + check.nameOf(factor) + "'"
-                                   : "the distance between rows";
-      premises.push_back(
-          {Convention::LeadingDimension,
-           words("{0} is at least the length of a row of '{1}'", name, bufferName(check, pair.a)),
-           eq(rowA, rowB) & ge(factor, 1) &
-               (pair.a.size.constant()
-                    ? lt(columnA - columnB, pair.second(pair.b.size)) & lt(columnB - columnA, pair.a.size)
-                    : a.of(1))});
+      premises.push_back({Convention::LeadingDimension, detail,
+                          eq(rowA, rowB) & ge(factor, 1) &
+                              (pair.a.size.constant() ? lt(columnA - columnB, pair.second(pair.b.size)) &
+                                                            lt(columnB - columnA, pair.a.size)
+                                                      : a.of(1))});
       if (!check.varies(columnA) && !check.varies(columnB)) return;
       return addLeadingDimensions(check, pair, columnA, columnB, hulls, premises);
     }
@@ -99,7 +116,7 @@ TermList rowBounds(const RegionCheck& check, const Access& access) {
   for (const Monomial& row : monomials(access.offset)) {
     const Int length = row.coefficient;
     if (length <= access.size->range.high || !check.varies(row.part)) continue;
-    Monomials parts = monomials(access.offset);
+    MonomialList parts(monomials(access.offset));
     llvm::erase_if(parts, [&](const Monomial& part) { return part.coefficient % length == 0; });
     const auto walks = [&](const Monomial& part) {
       return part.part.is(Role::Counter) && check.varies(part.part);
@@ -182,11 +199,20 @@ std::vector<Premise> conventionsFor(const RegionCheck& check, const Pair& pair, 
 }
 
 std::vector<Premise> sizesFor(const RegionCheck& check, const Pair& pair, Term meet,
-                              const solve::Valuation& values) {
+                              const solve::Solution& conflict) {
+  const solve::Valuation& values = conflict.values;
   std::vector<Premise> premises;
   for (const Term input : check.inputs(meet)) {
-    if (values(input) < 0) premises.push_back({Convention::SizesFit, sizesFitDetail, ge(input, 0)});
-    if (!check.region.launch || isLaunchSize(check, input)) continue;
+    if (conflict.possible() ? values(input) < 0 : input->range.low < 0)
+      premises.push_back({Convention::SizesFit, sizesFitDetail, ge(input, 0)});
+    if (!conflict.possible() || isLaunchSize(check, input)) continue;
+    // Rows that all start at one place are no array, and some loop of the region would be empty.
+    if (values(input) == 0 && check.varies(cofactor(pair.a.offset, input)) &&
+        llvm::any_of(check.region.accesses,
+                     [&](const Access& other) { return bounds(check, other.guard, input, other.offset); }))
+      premises.push_back(
+          {Convention::LeadingDimension, words("'{0}' is not zero", check.nameOf(input)), ge(input, 1)});
+    if (!check.region.launch) continue;
     const Term width = check.region.launch->block[0];
     const Term row = cofactor(pair.a.offset, input);
     if (check.varies(row) && mentions(pair.a.offset - row * input, check.region.launch->threadIndex[0]) &&

@@ -15,10 +15,10 @@ struct Premise {
 /// for many accesses, only what does not depend on the details of each.
 std::vector<Premise> conventionsFor(const RegionCheck& check, const Pair& pair, bool hulls);
 
-/// What these values break of the rule that the sizes which decide `meet` are not negative, and that a
+/// What the conflict may break of the rule that the sizes which decide `meet` are not negative, and that a
 /// kernel's rows are no shorter than its blocks.
 std::vector<Premise> sizesFor(const RegionCheck& check, const Pair& pair, Term meet,
-                              const solve::Valuation& values);
+                              const solve::Solution& conflict);
 
 /// That values taken from one counter, which only moves one way, are different.
 Term distinctTickets(const RegionCheck& check, const Pair& pair);

@@ -30,7 +30,7 @@ public:
       return false;
     Term guard = access_.guard;
     for (const Term limit : launch_.limits)
-      if (cofactor(limit, id)->range.high < 0) guard &= check_.terms.intern(Kind::Ge, 0, limit, {}, {0, 1});
+      if (cofactor(limit, id)->range.high < 0) guard &= unfolded(limit);
     if (!mentions(guard, id)) return byBlock && unguarded();
 
     const TermList lengths = check_.inputs(guard);

@@ -1,4 +1,6 @@
 // Do all instances of a fork reach each barrier and each worksharing construct?
+#include "checks/concurrency.h"
+#include "checks/trials.h"
 #include "checks/witness.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -43,9 +45,14 @@ void checkDivergence(RegionCheck& check) {
     TermList ids = idsAround(point.scope);
     ids.append(second(ids));
     const solve::Valuation values = check.smallest(plain, ids, exact.values);
-    Finding& finding =
-        check.report("barrier-divergence", severityOf(check, {plainlyMissed, point.guard}, values),
-                     point.site, words("not all {0}s reach this {1}", check.dialect.thread, what));
+    // A launch that fills its blocks may never take the branch.
+    TermList sizes = check.region.launch ? check.inputs(own) : TermList();
+    llvm::erase_if(sizes, [&](Term size) { return isLaunchSize(check, size); });
+    const Severity severity = holdsInGeneral(check, plain, sizes)
+                                  ? severityOf(check, {plainlyMissed, point.guard}, values)
+                                  : Severity::Warning;
+    Finding& finding = check.report("barrier-divergence", severity, point.site,
+                                    words("not all {0}s reach this {1}", check.dialect.thread, what));
     finding.witness.touches = {InstanceView(check, values).who(point.scope),
                                InstanceView(check, values, &second)
                                    .who(point.fork->kind == ScopeKind::Team ? point.fork : point.scope)};

@@ -1,6 +1,7 @@
 // Is the launch one that a device accepts? And where none is in view, which one is the kernel written for?
 #include "checks/launch.h"
 
+#include "checks/concurrency.h"
 #include "checks/witness.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -113,6 +114,29 @@ void assumeWholeWarps(RegionCheck& check) {
   check.assume(Convention::LaunchFits, words("blockDim.x is a multiple of {0}", toString(group)));
 }
 
+/// A device faults on a vector that is not aligned, so rows that are read as vectors hold whole ones.
+void assumeWholeVectors(RegionCheck& check) {
+  constexpr Int smallestVector = 8;
+  for (const Access* access : distinctAccesses(check.region)) {
+    const Int width = access->size.constant().value_or(0);
+    if (width < smallestVector || (width & (width - 1)) != 0 || !isGlobal(check, *access)) continue;
+    for (const Term length : check.inputs(access->offset)) {
+      const Term rows = cofactor(access->offset, length);
+      const Int count = width / gcd(width, scaleOf(rows));
+      if (count == 1 || !check.varies(rows) || isLaunchSize(check, length) ||
+          llvm::none_of(monomials(rows), [&](const Monomial& row) {
+            return llvm::all_of(check.inputs(row.part),
+                                [&](Term other) { return isLaunchSize(check, other); });
+          }))
+        continue;
+      check.addFact(eq(mod(length, length.of(count)), 0));
+      check.assume(Convention::WholeVectors,
+                   words("'{0}' is a multiple of {1}, so that each row of vectors is aligned",
+                         check.nameOf(length), toString(count)));
+    }
+  }
+}
+
 /// The block that a kernel's constants imply: the factor of blockIdx, and the rows of its shared arrays.
 void inferBlock(RegionCheck& check) {
   const Launch& launch = *check.region.launch;
@@ -194,6 +218,7 @@ bool checkLaunch(RegionCheck& check) {
   if (!launch.unusedAxes.empty())
     check.assume(Convention::UnusedAxes, "the launch has only the dimensions that the kernel reads");
   inferBlock(check);
+  assumeWholeVectors(check);
   return true;
 }
 
@@ -271,26 +296,6 @@ std::vector<GlobalId> globalIds(const Launch& launch, Term offset) {
 }
 
 bool hasConstantBlock(const Launch& launch) { return volume(launch.block).constant().has_value(); }
-
-bool dependsOnShape(RegionCheck& check, const Question& fault) {
-  const Launch& launch = *check.region.launch;
-  const auto isFree = [](Term seen, Term asked) {
-    return !seen.constant() && (!asked || asked.has(Approximate | Data));
-  };
-  static constexpr std::array<Int, 3> usual[] = {
-      {256, 1, 1}, {32, 8, 1}, {32, 16, 1}, {16, 16, 1}, {8, 8, 1}};
-  return llvm::any_of(usual, [&](const std::array<Int, 3>& block) {
-    if (block[1] > 1 && launch.block[1].isTrue()) return false;
-    Term shape = check.terms.truth(true);
-    for (int axis = 0; axis < 3; ++axis) {
-      if (!launch.block[axis].constant()) shape &= eq(launch.block[axis], block[axis]);
-      if (isFree(launch.grid[axis], launch.askedGrid[axis]) && block[axis] == 1)
-        shape &= eq(launch.grid[axis], 1);
-    }
-    return !shape.isTrue() && check.glance(fault.with(shape)).impossible() &&
-           check.glance({{shape}}).possible();
-  });
-}
 
 void assumeBufferCovers(RegionCheck& check, const Access& access) {
   check.assume(Convention::BufferCovers,

@@ -21,11 +21,6 @@ struct GlobalId {
 std::vector<GlobalId> globalIds(const model::Launch& launch, Term offset);
 
 bool hasConstantBlock(const model::Launch& launch);
-/// Whether the shape of the launch is out of view, and a usual one rules the fault out.
-bool dependsOnShape(RegionCheck& check, const Question& fault);
-
-/// The greatest common divisor of a polynomial's coefficients and its constant.
-inline Int scaleOf(Term term) { return model::gcd(stride(term), constantPart(term)); }
 void assumeBufferCovers(RegionCheck& check, const Access& access);
 
 /// Whether an access is to memory that the whole grid shares.

@@ -46,13 +46,4 @@ std::optional<Proviso> provisoFor(RegionCheck& check, const Question& conflict, 
   return std::nullopt;
 }
 
-bool holdsInGeneral(RegionCheck& check, const Question& conflict, llvm::ArrayRef<Term> unknowns) {
-  return unknowns.empty() || llvm::all_of(std::array{1, -1, 0}, [&](int order) {
-           Term fixed = check.terms.truth(true);
-           for (const auto [index, unknown] : llvm::enumerate(unknowns))
-             fixed &= eq(unknown, std::min<Int>(1009 + order * 101 * Int(index % 9), unknown->range.high));
-           return check.glance(conflict.with(fixed)).possible();
-         });
-}
-
 } // namespace parcheck::checks

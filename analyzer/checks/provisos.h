@@ -1,7 +1,7 @@
 // Conditions on a function's inputs that would rule a conflict out, and that nothing suggests are met.
 #pragma once
 
-#include "checks/region_check.h"
+#include "checks/trials.h"
 
 namespace parcheck::checks {
 
@@ -13,8 +13,5 @@ struct Proviso {
 /// A condition on the `inputs` that rules the conflict out while both accesses still happen.
 std::optional<Proviso> provisoFor(RegionCheck& check, const Question& conflict, const Question& bothHappen,
                                   llvm::ArrayRef<Term> inputs);
-
-/// Whether the conflict is there for values of `unknowns` that have nothing special about them.
-bool holdsInGeneral(RegionCheck& check, const Question& conflict, llvm::ArrayRef<Term> unknowns);
 
 } // namespace parcheck::checks

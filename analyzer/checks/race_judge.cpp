@@ -2,6 +2,7 @@
 // approximates.
 #include "checks/launch.h"
 #include "checks/race_report.h"
+#include "checks/trials.h"
 #include "checks/witness.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -58,7 +59,9 @@ public:
     const auto byData = [&](Term leaf) {
       return check_.varies(leaf) && (isData(check_, leaf) || isApproximation(leaf));
     };
-    if (llvm::any_of(deciding, byData) && !counted) return throughData(accumulation);
+    if (llvm::any_of(deciding, byData) && !counted)
+      return liesApart() ? "whether " + both(pair_) + " are parts of one array is not known"
+                         : throughData(accumulation);
     if (pair_.level->implied && !pair_.amongTasks && !check_.varies(a_.offset + b_.offset) &&
         isOutOfView(check_, a_.object))
       return "whether the threads of the caller's team share " + both(pair_) + " is not known";
@@ -179,6 +182,13 @@ private:
     });
   }
 
+  /// Whether the two start at a distance that is not known, as pieces of one pool do.
+  bool liesApart() const {
+    return llvm::any_of(monomials(a_.offset - b_.offset), [&](const Monomial& one) {
+      return !check_.varies(one.part) && one.part.has(Approximate);
+    });
+  }
+
   std::string throughData(bool accumulation) {
     race_.throughData = true;
     race_.severity = Severity::Warning;
@@ -199,11 +209,11 @@ private:
 
   /// Whether a kernel's race needs neither an odd size, nor a block size that the host may have ruled out.
   bool holdsForAllLaunches(llvm::ArrayRef<Term> inputs) const {
-    Term round = check_.terms.truth(true);
-    for (const Term input : inputs) round &= eq(input, std::min<Int>(1024, input->range.high));
+
     const Launch& launch = *check_.region.launch;
     const bool flat = !launch.site && launch.block[1].constant() && launch.block[2].constant();
-    return (flat || hasConstantBlock(launch)) && check_.glance(race_.question.with(round)).possible();
+    return (flat || hasConstantBlock(launch)) &&
+           check_.glance(race_.question.with(valuesOf(check_, inputs, roundSizes))).possible();
   }
 
   std::string byInputs(llvm::ArrayRef<Term> deciding) {

@@ -30,7 +30,8 @@ bool interleave(const Access& a, const Access& b) {
 
 class RaceCheck {
 public:
-  explicit RaceCheck(RegionCheck& check) : check_(check) {}
+  explicit RaceCheck(RegionCheck& check)
+      : check_(check), overruns_(check.hasFinding("missing-bounds-check")) {}
 
   void run() {
     llvm::MapVector<Term, std::vector<const Access*>> families;
@@ -154,30 +155,37 @@ private:
                    {pair.a.given, pair.second(pair.b.given)}};
     race.question =
         race.happen.with(distinctTickets(check_, pair)).with(~excluded(check_, pair)).with(same).with(meet);
+    const auto grant = [&](const Premise& premise) {
+      race.question = race.question.with(premise.holds);
+      if (!check_.varies(premise.holds)) race.happen.given.push_back(premise.holds);
+    };
+    // Only the conventions that some conflict breaks are listed, and those come at no further cost.
+    std::vector<Premise> unused = conventionsFor(check_, pair, hulls);
+    llvm::erase_if(unused, [&](const Premise& premise) {
+      if (!check_.assumes(premise.convention, premise.detail)) return false;
+      return grant(premise), true;
+    });
     // A long search for a proof waits until the conventions have joined the question.
     solve::Solution solution = check_.glance(race.question);
-    if (solution.impossible()) return solution;
-
-    // Only the conventions that some conflict breaks are listed.
-    std::vector<Premise> unused = conventionsFor(check_, pair, hulls);
     std::vector<Premise> used;
+    bool sized = false; // All sizes have joined the question, since there were no values to go by.
     while (!solution.impossible()) {
       const auto isBroken = [&](const Premise& premise) {
         return !solution.possible() || !solution.values.holds(premise.holds);
       };
-      if (solution.possible() && llvm::none_of(unused, isBroken))
-        llvm::append_range(unused, sizesFor(check_, pair, race.meet, solution.values));
+      if (llvm::none_of(unused, isBroken) && !std::exchange(sized, !solution.possible()))
+        llvm::append_range(unused, sizesFor(check_, pair, race.meet, solution));
       auto next = llvm::find_if(unused, isBroken);
       if (next == unused.end()) break;
       for (const auto end = solution.possible() ? next + 1 : unused.end(); next != end; ++next) {
-        race.question = race.question.with(next->holds);
+        grant(*next);
         used.push_back(std::exchange(*next, {}));
       }
       llvm::erase_if(unused, [](const Premise& premise) { return !premise.holds; });
       solution = check_.glance(race.question);
     }
     if (solution.answer == solve::Answer::Unknown && !hulls) solution = check_.ask(race.question);
-    for (const Premise& premise : unused) race.question = race.question.with(premise.holds);
+    llvm::for_each(unused, grant);
     if (solution.impossible())
       for (const Premise& premise : used) check_.assume(premise.convention, premise.detail);
     return solution;
@@ -205,7 +213,10 @@ private:
   bool isTolerated(const Race& race) {
     const Access& a = race.pair.a;
     const Access& b = race.pair.b;
-    if (race.sameValue)
+    // A thread that has stored the value itself reads the same, whoever stored it last.
+    const bool rereads = a.mode == Mode::Write && a.stored && !b.writes() && !check_.varies(a.stored) &&
+                         b.previous == a.stored && b.previous != a.previous;
+    if (race.sameValue || rereads)
       check_.assume(Convention::SameValueStores,
                     "threads that store one and the same value to '" + a.site.text() + "' do not race");
     const bool swaps = a.atomic && !a.combiner && a.stored && a.stored.is(Role::Unknown);
@@ -213,7 +224,7 @@ private:
     if (seeds)
       check_.assume(Convention::RetriedReads, "a stale value of '" + b.site.text() +
                                                   "' only makes the compare-and-swap after it try again");
-    return race.sameValue || seeds;
+    return race.sameValue || rereads || seeds;
   }
 
   /// Whether the values are equal as they are written, or are one function's of integers that must be equal.
@@ -229,7 +240,10 @@ private:
   /// Reports a race that no input avoids, or else the condition that avoids them all.
   void report(std::vector<Race>& races) {
     Race& race = races.back().proviso ? races.front() : races.back();
-    if (explained_.contains(race.pair.level)) return;
+    // Threads past the end of the data also run into each other's rows, which is the same mistake.
+    if (explained_.contains(race.pair.level) ||
+        (overruns_ && !race.inputs.empty() && race.severity != Severity::Error))
+      return;
     if (race.proviso && races.size() > 1) {
       Question some{{check_.terms.truth(false)}, race.question.given};
       for (const Race& one : races) some.conditions.front() |= all(check_.terms, one.question.conditions);
@@ -263,6 +277,7 @@ private:
   }
 
   RegionCheck& check_;
+  bool overruns_;
   llvm::DenseSet<const Scope*> explained_;
   mutable llvm::DenseMap<Term, bool> indexed_;
 

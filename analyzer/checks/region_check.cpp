@@ -44,6 +44,14 @@ RegionCheck::RegionCheck(Run& run, const Region& region, solve::Solver& solver, 
   outcome_.verdict.function = namedRoutine(region).function->name;
   allow(maxWorkPerRegion);
   addFact(region.context);
+  TermList offsets;
+  for (const Access& access : region.accesses) offsets.push_back(access.offset);
+  // What an index is multiplied by is a size. `conclude` lists the assumption.
+  visit(offsets, [&](Term term) {
+    for (const Term factor : term.is(Kind::Product) ? inputs(term->args) : TermList())
+      if (llvm::is_contained(term->args, factor) && factor->range.low < INT16_MIN) addFact(ge(factor, 0));
+    return term->sort != Sort::Real;
+  });
 }
 
 void RegionCheck::allow(long work) {
@@ -56,7 +64,7 @@ void RegionCheck::seekFaultsOnly() {
   allow(maxWorkPerRegion / shareOnceUnsolved);
 }
 
-void RegionCheck::addFact(Term fact) { llvm::append_range(facts_, conjuncts(fact)); }
+void RegionCheck::addFact(Term fact) { facts_.insert_range(conjuncts(fact)); }
 
 const TermList& RegionCheck::leavesOf(Term fact) {
   const auto [entry, isNew] = leaves_.try_emplace(fact);
@@ -66,7 +74,7 @@ const TermList& RegionCheck::leavesOf(Term fact) {
 
 /// A host program knows many things that have nothing to do with a question, so facts join it only through
 /// the values that they share with it.
-TermList RegionCheck::complete(const Question& question) {
+TermList RegionCheck::complete(const Question& question, TermList* leftOut) {
   TermList conditions = question.conditions;
   if (llvm::any_of(conditions, [](Term condition) { return condition.isFalse(); }))
     return {terms.truth(false)};
@@ -85,9 +93,12 @@ TermList RegionCheck::complete(const Question& question) {
   for (std::size_t before = 0; before != conditions.size();) {
     before = conditions.size();
     llvm::erase_if(unused, [&](Term fact) {
-      if (conditions.size() >= most || fact->depth > maxFactDepth) return true;
       const TermList& values = leavesOf(fact);
       if (llvm::none_of(values, [&](Term value) { return relevant.contains(value); })) return false;
+      if (conditions.size() >= most || fact->depth > maxFactDepth) {
+        if (leftOut) leftOut->push_back(fact);
+        return true;
+      }
       relevant.insert(values.begin(), values.end());
       conditions.push_back(fact);
       return true;
@@ -100,7 +111,16 @@ solve::Solution RegionCheck::ask(const Question& question, bool thorough) {
   const std::pair key(all(terms, question.conditions), all(terms, question.given));
   if (key.first.isFalse() || refuted_.contains(key)) return {solve::Answer::No};
   if (exhausted()) return {};
-  solve::Solution solution = solver_.solve(complete(question), thorough && !outcome_.unsolved);
+  TermList leftOut;
+  TermList conditions = complete(question, &leftOut);
+  solve::Solution solution = solver_.solve(conditions, thorough && !outcome_.unsolved);
+  // Values that break a fact are no witness.
+  if (thorough && solution.possible() &&
+      llvm::any_of(leftOut, [&](Term fact) { return !solution.values.holds(fact); })) {
+    conditions.append(leftOut);
+    if (solve::Solution checked = solver_.solve(conditions, false); checked.answer != solve::Answer::Unknown)
+      solution = std::move(checked);
+  }
   if (solution.impossible()) refuted_.insert(key);
   return solution;
 }
@@ -147,9 +167,15 @@ Finding& RegionCheck::report(std::string_view name, Severity severity, Site site
 }
 
 void RegionCheck::assume(Convention convention, std::string detail) {
-  Assumption made{std::string(conventionNames[static_cast<std::size_t>(convention)]), std::move(detail)};
-  if (!llvm::is_contained(outcome_.verdict.assumptions, made))
-    outcome_.verdict.assumptions.push_back(std::move(made));
+  if (!assumes(convention, detail))
+    outcome_.verdict.assumptions.push_back(
+        {std::string(conventionNames[static_cast<std::size_t>(convention)]), std::move(detail)});
+}
+
+bool RegionCheck::assumes(Convention convention, const std::string& detail) const {
+  return llvm::any_of(outcome_.verdict.assumptions, [&](const Assumption& made) {
+    return made.detail == detail && made.name == conventionNames[static_cast<std::size_t>(convention)];
+  });
 }
 
 void RegionCheck::undecided(Site site, std::string reason) {

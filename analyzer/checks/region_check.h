@@ -77,6 +77,7 @@ public:
   /// The finding is dropped later if its rule is off.
   Finding& report(std::string_view name, Severity severity, Site site, std::string message);
   void assume(Convention convention, std::string detail);
+  bool assumes(Convention convention, const std::string& detail) const;
   void undecided(Site site, std::string reason);
   /// Says why the solver gave no answer to a question about `subject`.
   void unsolved(Site site, const std::string& subject);
@@ -84,6 +85,10 @@ public:
   void seekFaultsOnly();
   bool exhausted() const { return solver_.exhausted() || terms.effort > lastEffort_; }
   bool hasFindings() const { return !outcome_.findings.empty(); }
+  bool hasFinding(std::string_view name) const {
+    return llvm::any_of(outcome_.findings,
+                        [&](const Finding& finding) { return finding.rule == rule(name); });
+  }
 
   /// The values in the terms that come from outside the region and are not known, oldest first.
   TermList inputs(llvm::ArrayRef<Term> sources) const;
@@ -94,12 +99,12 @@ public:
 
 private:
   void allow(long work);
-  TermList complete(const Question& question);
+  TermList complete(const Question& question, TermList* leftOut = nullptr);
   const TermList& leavesOf(Term fact);
 
   solve::Solver& solver_;
   long lastEffort_ = 0;
-  TermList facts_;
+  llvm::SetVector<Term> facts_;
   llvm::DenseMap<Term, TermList> leaves_;
   llvm::DenseSet<std::pair<Term, Term>> refuted_;
   std::map<std::uint32_t, model::Substitution> seconds_;

@@ -29,7 +29,7 @@ std::optional<Question> pastTheItems(RegionCheck& check, const Access& access, c
   const Term scaled = id.perThread * perBlock;
   const Int unit = scaleOf(id.perBlock);
   const Int ratio = scaleOf(scaled) / unit;
-  if (scaled != id.perBlock * ratio ||
+  if (ratio == 0 || scaled != id.perBlock * ratio || scaleOf(id.perThread) % ratio != 0 ||
       (!threads.constant() && unwrap(division->divisor, 32) != unwrap(launch.askedBlock[threadAxis], 32)))
     return std::nullopt;
   const Term items = itemsOf(*division);

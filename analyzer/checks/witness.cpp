@@ -267,7 +267,8 @@ TermList decidingLeaves(llvm::ArrayRef<Term> terms, const solve::Valuation& valu
 
 Severity severityOf(const RegionCheck& check, llvm::ArrayRef<Term> guards, const solve::Valuation& values) {
   const auto doubtful = [&](Term leaf) {
-    return !leaf.is(Meaning::Owner) && (isApproximation(leaf) || isData(check, leaf));
+    return !leaf.is(Meaning::Owner) &&
+           (isApproximation(leaf) || isData(check, leaf) || leaf.is(Role::Object));
   };
   const auto flag = [&](Term condition) { return !check.varies(condition) && condition.has(Input | Data); };
   const bool flagged = llvm::any_of(guards, [&](Term guard) { return llvm::any_of(conjuncts(guard), flag); });

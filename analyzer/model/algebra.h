@@ -7,19 +7,15 @@ namespace parcheck::model {
 
 // Polynomials.
 
-struct Monomial {
-  Int coefficient = 0;
-  Term part; ///< An atom or a Product.
-};
-using Monomials = llvm::SmallVector<Monomial, 6>;
-
-Monomials monomials(Term term);
+inline Monomials monomials(Term term) { return term->monomials; }
 inline Int constantPart(Term term) { return term.is(Kind::Sum) ? term->value : 0; }
 /// The atoms that a monomial's part multiplies.
 TermList factors(Term part);
-Term sum(Terms& pool, Int constant, Monomials parts);
+Term sum(Terms& pool, Int constant, MonomialList parts);
 /// The greatest common divisor of the coefficients; 0 for a constant.
 Int stride(Term term);
+/// The same with the constant too.
+inline Int scaleOf(Term term) { return gcd(stride(term), constantPart(term)); }
 /// The Q in `term = factor * Q + R`, where R has no monomial with the atom `factor`.
 Term cofactor(Term term, Term factor);
 
@@ -30,8 +26,10 @@ Term operator+(Term a, Term b);
 Term operator-(Term a, Term b);
 Term operator*(Term a, Term b);
 Term operator*(Term a, Int b);
-inline Term operator+(Term a, Int b) { return a + a.of(b); }
-inline Term operator-(Term a, Int b) { return a + a.of(-b); }
+inline Term operator+(Term a, Int b) {
+  return b == 0 ? a : a->pool->internSum(constantPart(a) + b, monomials(a));
+}
+inline Term operator-(Term a, Int b) { return a + -b; }
 inline Term operator-(Term a) { return a * -1; }
 
 // Other integer operations.
@@ -64,6 +62,8 @@ Term ge(Term a, Term b);
 inline Term le(Term a, Term b) { return ge(b, a); }
 inline Term gt(Term a, Term b) { return ge(a, b + 1); }
 inline Term lt(Term a, Term b) { return gt(b, a); }
+/// `term >= 0` as it stands, with nothing folded away.
+inline Term unfolded(Term term) { return term->pool->intern(Kind::Ge, 0, term, {0, 1}); }
 Term eq(Term a, Term b);
 /// Negation; `!` tests whether a Term is null.
 Term operator~(Term condition);

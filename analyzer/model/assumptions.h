@@ -28,12 +28,14 @@ enum class Convention : std::uint8_t {
   DefaultSchedule,
   RetriedReads,
   OverridesInView,
+  WholeVectors,
 };
 
 inline constexpr auto conventionNames = std::to_array<std::string_view>(
     {"distinct-pointers", "distinct-rows",    "leading-dimension", "ascending-offsets", "permutation",
      "sizes-fit",         "callers-in-view",  "unused-axes",       "launch-fits",       "exact-grid",
      "buffer-covers",     "indices-in-range", "same-value-stores", "rank-counts",       "same-arguments",
-     "trips-alike",       "arrival-order",    "default-schedule",  "retried-reads",     "overrides-in-view"});
+     "trips-alike",       "arrival-order",    "default-schedule",  "retried-reads",     "overrides-in-view",
+     "whole-vectors"});
 
 } // namespace parcheck::model

@@ -23,8 +23,8 @@ struct Split {
 Split split(Term a, Term divisor) {
   Terms& pool = *a->pool;
   if (const auto value = divisor.constant()) {
-    Monomials whole;
-    Monomials rest;
+    MonomialList whole;
+    MonomialList rest;
     for (const auto& [coefficient, part] : monomials(a))
       if (coefficient % *value == 0)
         whole.push_back({coefficient / *value, part});
@@ -82,7 +82,10 @@ bool isIndexLike(Term value, unsigned bits) {
   });
 }
 
-bool isSize(Term atom) { return atom.is(Role::Input) || (atom.is(Meaning::Load) && atom[1].constant()); }
+bool isSize(Term atom) {
+  return atom.is(Role::Input) || (atom.is(Meaning::Load) && atom[1].constant()) ||
+         (atom.is(Kind::Div) && isSumOfSizes(atom[0]));
+}
 
 /// A size that is out of view counts as not negative; other inputs, such as offsets, come in differences.
 bool isProductOfSizes(Term value) {
@@ -117,7 +120,7 @@ Term div(Term a, Term positive) {
     if (range.low > -unbounded) range.low = floorDiv(rest->range.low, *value);
     if (range.high < unbounded) range.high = floorDiv(rest->range.high, *value);
   }
-  return whole + a->pool->intern(Kind::Div, 0, {rest, positive}, {}, range);
+  return whole + a->pool->intern(Kind::Div, 0, {rest, positive}, range);
 }
 
 Term mod(Term a, Term positive) {
@@ -127,7 +130,7 @@ Term mod(Term a, Term positive) {
   if (rest.is(Kind::Mod) && exactQuotient(rest[1], positive)) return mod(rest[0], positive);
   const Int high =
       rest->range.low >= 0 ? std::min(rest->range.high, positive->range.high - 1) : positive->range.high - 1;
-  return a->pool->intern(Kind::Mod, 0, {rest, positive}, {}, {0, high});
+  return a->pool->intern(Kind::Mod, 0, {rest, positive}, {0, high});
 }
 
 Term quotient(Term a, Term b) {
@@ -205,7 +208,8 @@ Term wrap(Term value, unsigned bits, bool isSigned) {
   const Range type = Range::ofWidth(bits, isSigned);
   if (value->range.within(type) || bits > 64 || (bits == 64 && value->sort == Sort::Pointer)) return value;
   const Int span = Int{1} << bits;
-  Monomials parts = monomials(value = unwrap(value, bits));
+  value = unwrap(value, bits);
+  MonomialList parts(monomials(value));
   const auto nearZero = [&](Int number) { return floorMod(number + span / 2, span) - span / 2; };
   for (Monomial& monomial : parts) monomial.coefficient = nearZero(monomial.coefficient);
   value = sum(*value->pool, nearZero(constantPart(value)), parts);
@@ -218,7 +222,7 @@ Term wrap(Term value, unsigned bits, bool isSigned) {
     if (isSigned || value->range.low >= 0 || isProductOfSizes(value)) return value;
     flags = belowZeroOnly;
   }
-  return value->pool->intern(Kind::Wrap, bits + flags, {value}, {}, type);
+  return value->pool->intern(Kind::Wrap, bits + flags, {value}, type);
 }
 
 Term expandWrap(Term wrap) {

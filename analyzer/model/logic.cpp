@@ -9,7 +9,7 @@ namespace parcheck::model {
 namespace {
 
 Term interned(Kind kind, llvm::ArrayRef<Term> args) {
-  return args.front()->pool->intern(kind, 0, args, {}, {0, 1});
+  return args.front()->pool->intern(kind, 0, args, {0, 1});
 }
 
 /// A comparison of a two-valued term is a test of what chooses the value.
@@ -32,12 +32,12 @@ bool contains(llvm::ArrayRef<Term> sorted, Term term) {
 
 Term junction(Terms& pool, Kind kind, llvm::ArrayRef<Term> conditions) {
   const bool absorbing = kind == Kind::Or;
-  llvm::SmallVector<Term, 8> args;
+  llvm::SmallVector<Term, 24> args;
   for (const Term term : conditions) {
     if (const auto value = term.constant()) {
       if ((*value != 0) == absorbing) return term;
     } else if (term.is(kind)) {
-      args.append(term->args);
+      llvm::append_range(args, term->args);
     } else {
       args.push_back(term);
     }
@@ -72,7 +72,7 @@ Term settled(Term value, Term holds, Term fails) {
     return value[value[0] == holds ? 1 : 2];
   Term result = value;
   if (value.is(Kind::Sum))
-    for (const auto [coefficient, part] : llvm::zip(value->coefficients, value->args))
+    for (const auto& [coefficient, part] : monomials(value))
       if (const Term known = settled(part, holds, fails); known != part)
         result = result + (known - part) * coefficient;
   return result;
@@ -153,22 +153,18 @@ Term ite(Term condition, Term a, Term b) {
 
   // What both sides share stays outside, so that a pointer keeps its object and a counter its base.
   Terms& pool = *condition->pool;
-  Monomials shared = monomials(a);
-  const Monomials others = monomials(b);
-  llvm::erase_if(shared, [&](const Monomial& x) {
-    return llvm::none_of(
-        others, [&](const Monomial& y) { return x.part == y.part && x.coefficient == y.coefficient; });
-  });
+  MonomialList shared(monomials(a));
+  llvm::erase_if(shared, [&](const Monomial& one) { return !llvm::is_contained(monomials(b), one); });
   if (!shared.empty()) {
     const Term common = sum(pool, 0, shared);
     return common + ite(condition, a - common, b - common);
   }
-  if (const Int unit = gcd(gcd(stride(a), constantPart(a)), gcd(stride(b), constantPart(b))); unit > 1)
+  if (const Int unit = gcd(scaleOf(a), scaleOf(b)); unit > 1)
     return ite(condition, div(a, a.of(unit)), div(b, a.of(unit))) * unit;
 
   const Range first = rangeWhere(a, condition);
   const Range second = rangeWhere(b, opposite);
-  return pool.intern(Kind::Ite, 0, {condition, a, b}, {},
+  return pool.intern(Kind::Ite, 0, {condition, a, b},
                      {std::min(first.low, second.low), std::max(first.high, second.high)},
                      std::max(a->sort, b->sort));
 }

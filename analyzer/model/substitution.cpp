@@ -8,13 +8,24 @@
 namespace parcheck::model {
 
 void visit(llvm::ArrayRef<Term> terms, llvm::function_ref<bool(Term)> enter) {
-  llvm::SmallDenseSet<Term, 32> seen;
-  llvm::SmallVector<Term, 32> work(llvm::reverse(terms));
+  if (terms.empty()) return;
+  Terms& pool = *terms.front()->pool;
+  const std::uint32_t walk = ++pool.walks;
+  // A walk inside another puts back the marks of the outer one.
+  const bool nested = std::exchange(pool.walking, true);
+  llvm::SmallVector<std::pair<Term, std::uint32_t>, 32> covered;
+  llvm::SmallVector<Term, 64> work(llvm::reverse(terms));
   while (!work.empty()) {
     const Term term = work.pop_back_val();
-    ++term->pool->effort;
-    if (seen.insert(term).second && enter(term)) llvm::append_range(work, llvm::reverse(term->args));
+    ++pool.effort;
+    if (term->visited == walk) continue;
+    if (nested) covered.emplace_back(term, term->visited);
+    term->visited = walk;
+    if (enter(term))
+      for (const Term arg : llvm::reverse(term->args)) work.push_back(arg);
   }
+  for (const auto& [term, mark] : covered) term->visited = mark;
+  pool.walking = nested;
 }
 
 bool mentions(Term term, Term part) {
@@ -55,11 +66,15 @@ Term rebuild(Term term, llvm::ArrayRef<Term> args) {
   switch (term->kind) {
   case Kind::Sum: {
     Int constant = term->value;
-    Monomials parts;
-    for (const auto [coefficient, arg] : llvm::zip(term->coefficients, args)) {
-      const Term scaled = arg * coefficient;
+    MonomialList parts;
+    for (const auto [monomial, arg] : llvm::zip(monomials(term), args)) {
+      if (arg == monomial.part) {
+        parts.push_back(monomial);
+        continue;
+      }
+      const Term scaled = arg * monomial.coefficient;
       constant += constantPart(scaled);
-      parts.append(monomials(scaled));
+      llvm::append_range(parts, monomials(scaled));
     }
     return sum(pool, constant, parts);
   }
@@ -113,7 +128,7 @@ void collectFacts(llvm::ArrayRef<Term> terms, llvm::SmallVectorImpl<Int>& expand
 void collectTargets(Term pointer, Term condition, llvm::SmallVectorImpl<Target>& found) {
   constexpr std::size_t maxTargets = 8;
   if (condition.isFalse() || pointer.constant()) return;
-  Monomials bases = monomials(pointer);
+  MonomialList bases(monomials(pointer));
   llvm::erase_if(bases, [](const Monomial& monomial) { return monomial.part->sort != Sort::Pointer; });
   if (bases.size() != 1 || bases.front().coefficient != 1 || found.size() >= maxTargets) {
     if (found.empty() || found.back().object) found.push_back({condition.of(1), {}, pointer});
@@ -188,7 +203,7 @@ std::optional<Int> compute(Term term, llvm::function_ref<Int(Term)> valueOf) {
   switch (term->kind) {
   case Kind::Sum: {
     Int total = term->value;
-    for (const auto [coefficient, part] : llvm::zip(term->coefficients, term->args))
+    for (const auto& [coefficient, part] : monomials(term))
       total += saturatedProduct(coefficient, valueOf(part));
     return total;
   }

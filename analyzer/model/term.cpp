@@ -1,6 +1,5 @@
 #include "model/term.h"
 
-#include <llvm/ADT/Hashing.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
@@ -10,11 +9,25 @@ namespace parcheck::model {
 
 namespace {
 
-/// Arithmetic on 128 bits is a slow call, and few numbers need it.
-bool isNarrow(Int value) { return value == static_cast<std::int64_t>(value) && value != INT64_MIN; }
-
 template <class Number> Number roundedDown(Number a, Number b) {
   return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0);
+}
+
+std::uint64_t mixed(std::uint64_t hash, Int word) {
+  return (hash ^ static_cast<std::uint64_t>(word)) * 0x9E3779B97F4A7C15U + (hash >> 29);
+}
+
+Range rangeOfSum(Int constant, Monomials parts) {
+  const auto add = [](Int a, Int b, Int limit) {
+    return a == limit || b == limit ? limit : std::clamp(a + b, -unbounded, unbounded);
+  };
+  Range range{constant, constant};
+  for (const auto& [coefficient, part] : parts) {
+    const auto [low, high] = part->range;
+    range = {add(range.low, saturatedProduct(coefficient, coefficient > 0 ? low : high), -unbounded),
+             add(range.high, saturatedProduct(coefficient, coefficient > 0 ? high : low), unbounded)};
+  }
+  return range;
 }
 
 } // namespace
@@ -30,18 +43,16 @@ Int gcd(Int a, Int b) {
   return b == 0 ? std::max(a, -a) : gcd(b, a % b);
 }
 
-Int saturatedProduct(Int a, Int b) {
-  Int product = 0;
-  if (a == 1 || a == -1 || (isNarrow(a) && isNarrow(b)))
-    product = a * b;
-  else if (__builtin_mul_overflow(a, b, &product))
-    return (a < 0) == (b < 0) ? unbounded : -unbounded;
-  return std::clamp(product, -unbounded, unbounded);
-}
-
 std::string toString(Int value) {
   if (value < 0) return "-" + toString(-value);
   return (value >= 10 ? toString(value / 10) : "") + static_cast<char>('0' + value % 10);
+}
+
+Range Range::operator*(Range other) const {
+  const auto [least, most] =
+      std::minmax({saturatedProduct(low, other.low), saturatedProduct(low, other.high),
+                   saturatedProduct(high, other.low), saturatedProduct(high, other.high)});
+  return {least, most};
 }
 
 Range Range::ofWidth(unsigned bits, bool isSigned) {
@@ -50,40 +61,74 @@ Range Range::ofWidth(unsigned bits, bool isSigned) {
   return isSigned ? Range{-span / 2, span / 2 - 1} : Range{0, span - 1};
 }
 
-Term Terms::intern(Kind kind, Int value, llvm::ArrayRef<Term> args, llvm::ArrayRef<Int> coefficients,
-                   Range range, Sort sort) {
-  effort += 1 + static_cast<long>(args.size() / 4);
-  std::uint64_t hash = static_cast<std::uint64_t>(value) * 31 + static_cast<unsigned>(kind);
-  const auto mix = [&](std::uint64_t word) { hash = (hash ^ word) * 0x9E3779B97F4A7C15U + (hash >> 29); };
-  for (const Term arg : args) mix(arg->id);
-  for (const Int coefficient : coefficients) mix(static_cast<std::uint64_t>(coefficient));
-  mix(0);
-  const TermData*& bucket = buckets_[static_cast<unsigned>(hash >> 33)];
-  for (const TermData* known = bucket; known; known = known->nextInBucket)
-    if (known->kind == kind && known->value == value && llvm::equal(known->args, args) &&
-        llvm::equal(known->coefficients, coefficients))
-      return Term(known);
+template <class Equal> Terms::Bucket& Terms::find(std::uint64_t hash, const Equal& equal) {
+  const auto probe = [](std::vector<Bucket>& table, std::uint32_t key, const auto& matches) -> Bucket& {
+    for (std::size_t index = key;; ++index)
+      if (Bucket& bucket = table[index & (table.size() - 1)];
+          !bucket.term || (bucket.hash == key && matches(*bucket.term)))
+        return bucket.hash = key, bucket;
+  };
+  if (2 * std::size_t{count_} > buckets_.size())
+    for (const Bucket& old : std::exchange(buckets_, std::vector<Bucket>(4 * buckets_.size())))
+      if (old.term) probe(buckets_, old.hash, [](const TermData&) { return false; }) = old;
+  return probe(buckets_, static_cast<std::uint32_t>(mixed(hash, 0) >> 32), equal);
+}
 
-  TermData& term = terms_.emplace_back();
-  term.value = value;
-  term.range = range;
-  term.pool = this;
-  term.args.assign(args.begin(), args.end());
-  term.coefficients.assign(coefficients.begin(), coefficients.end());
-  term.id = static_cast<std::uint32_t>(terms_.size());
-  term.kind = kind;
-  term.sort = sort;
-  term.nextInBucket = std::exchange(bucket, &term);
+TermData& Terms::make(Kind kind, Int value, llvm::ArrayRef<Term> args, Monomials parts) {
+  TermData& term =
+      *(latest_ = new (storage_) TermData{.value = value, .pool = this, .id = ++count_, .kind = kind});
+  const Monomial itself{1, Term(&term)};
+  term.args = args.copy(storage_);
+  term.monomials = (kind == Kind::Sum ? parts : Monomials(itself)).copy(storage_);
   for (const Term arg : args) {
     term.newest = std::max(term.newest, arg->newest);
     term.traits |= arg->traits;
     term.depth = std::max<std::uint16_t>(term.depth, arg->depth + 1);
   }
-  return Term(&term);
+  return term;
+}
+
+Term Terms::intern(Kind kind, Int value, llvm::ArrayRef<Term> args, Range range, Sort sort) {
+  effort += 1 + static_cast<long>(args.size() / 4);
+  std::uint64_t hash = mixed(static_cast<unsigned>(kind), value << 8);
+  for (const Term arg : args) hash = mixed(hash, arg->id);
+  Bucket& bucket = find(hash, [&](const TermData& known) {
+    return known.kind == kind && known.value == value && known.args == args;
+  });
+  if (!bucket.term) {
+    TermData& term = make(kind, value, args, {});
+    term.range = range;
+    term.sort = sort;
+    bucket.term = &term;
+  }
+  return Term(bucket.term);
+}
+
+Term Terms::internSum(Int constant, Monomials parts) {
+  if (constant == 0 && parts.size() == 1 && parts.front().coefficient == 1) return parts.front().part;
+  effort += 1 + static_cast<long>(parts.size() / 4);
+  std::uint64_t hash = mixed(0, constant);
+  for (const auto& [coefficient, part] : parts) hash = mixed(mixed(hash, part->id), coefficient);
+  Bucket& bucket = find(hash, [&](const TermData& known) {
+    return known.kind == Kind::Sum && known.value == constant && known.monomials == parts;
+  });
+  if (!bucket.term) {
+    llvm::SmallVector<Term, 8> args;
+    Int pointers = 0;
+    for (const auto& [coefficient, part] : parts) {
+      args.push_back(part);
+      if (part->sort == Sort::Pointer) pointers += coefficient;
+    }
+    TermData& term = make(Kind::Sum, constant, args, parts);
+    term.range = rangeOfSum(constant, parts);
+    term.sort = pointers == 1 ? Sort::Pointer : Sort::Integer;
+    bucket.term = &term;
+  }
+  return Term(bucket.term);
 }
 
 Term Terms::constant(Int value) {
-  const auto make = [&] { return intern(Kind::Sum, value, {}, {}, {value, value}); };
+  const auto make = [&] { return internSum(value, {}); };
   if (value < -1 || value + 1 >= Int(small_.size())) return make();
   Term& known = small_[static_cast<std::size_t>(value + 1)];
   return known ? known : known = make();
@@ -100,12 +145,14 @@ Term Terms::symbol(std::string name, Role role, Range range, Sort sort, bool ope
                                                    Uninitialized | Approximate,
                                                    Partial | Approximate};
   symbols_.push_back({std::move(name), role});
-  const Term term = intern(Kind::Symbol, age() - 1, {}, {}, range, sort);
-  TermData& data = terms_.back();
+  ++effort;
+  TermData& data = make(Kind::Symbol, age() - 1, {}, {}); // It is new, so nothing need find it.
+  data.range = range;
+  data.sort = sort;
   data.newest = role == Role::Object ? 0 : age();
   data.traits =
       traitsOfRole[static_cast<int>(role)] | (open ? Open : 0) | (sort == Sort::Real ? Floating : 0);
-  return term;
+  return Term(&data);
 }
 
 Term Terms::twin(Term symbol) {
@@ -116,7 +163,9 @@ Term Terms::twin(Term symbol) {
 
 Term Terms::another(Term symbol) {
   const SymbolInfo& info = symbolInfo(symbol);
-  return this->symbol(info.name + "'", info.role, symbol->range, symbol->sort, symbol.has(Open));
+  const Term made = this->symbol(info.name + "'", info.role, symbol->range, symbol->sort, symbol.has(Open));
+  symbolInfo(made).model = info.model ? info.model : symbol;
+  return made;
 }
 
 unsigned Terms::newFunction(FunctionInfo info) {
@@ -135,11 +184,11 @@ Term Terms::apply(unsigned function, llvm::ArrayRef<Term> args) {
   if (info.meaning == Meaning::Table)
     if (const auto index = args.front().constant(); index && *index >= 0 && *index < Int(info.table.size()))
       return constant(info.table[static_cast<std::size_t>(*index)]);
-  const std::size_t before = terms_.size();
-  const Term term = intern(Kind::Apply, function, args, {}, info.range, info.sort);
-  if (terms_.size() == before) return term;
+  const std::uint32_t before = count_;
+  const Term term = intern(Kind::Apply, function, args, info.range, info.sort);
+  if (count_ == before) return term;
 
-  TermData& data = terms_.back();
+  TermData& data = *latest_;
   if (info.meaning == Meaning::Load) // What is loaded says nothing of how its address was found.
     data.traits = (data.traits & Pending) | Data;
   if (info.meaning == Meaning::Approximate || info.meaning == Meaning::Monotone) data.traits |= Approximate;
@@ -164,8 +213,7 @@ std::string print(Term term, unsigned depth) {
       const Int size = factor < 0 ? -factor : factor;
       text += part.empty() ? toString(size) : size == 1 ? part : toString(size) + "*" + part;
     };
-    for (const auto [factor, part] : llvm::zip(term->coefficients, term->args))
-      append(factor, print(part, depth));
+    for (const auto& [factor, part] : term->monomials) append(factor, print(part, depth));
     if (term->value != 0 || text.empty()) append(term->value, "");
     return text;
   }

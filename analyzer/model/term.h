@@ -7,7 +7,9 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringMap.h>
+#include <llvm/Support/Allocator.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <deque>
@@ -25,8 +27,17 @@ inline constexpr Int unbounded = Int{1} << 100;
 Int floorDiv(Int a, Int b);
 Int gcd(Int a, Int b);
 inline Int floorMod(Int a, Int b) { return a - b * floorDiv(a, b); }
+/// Arithmetic on 128 bits is a slow call, and few numbers need it.
+inline bool isNarrow(Int value) { return value == static_cast<std::int64_t>(value) && value != INT64_MIN; }
 /// A product that stops at `unbounded`.
-Int saturatedProduct(Int a, Int b);
+inline Int saturatedProduct(Int a, Int b) {
+  Int product = 0;
+  if (a == 1 || a == -1 || (isNarrow(a) && isNarrow(b)))
+    product = a * b;
+  else if (__builtin_mul_overflow(a, b, &product))
+    return (a < 0) == (b < 0) ? unbounded : -unbounded;
+  return std::clamp(product, -unbounded, unbounded);
+}
 std::string toString(Int value);
 
 struct Range {
@@ -35,10 +46,11 @@ struct Range {
 
   static Range ofWidth(unsigned bits, bool isSigned);
   bool within(Range other) const { return low >= other.low && high <= other.high; }
+  Range operator*(Range other) const;
 };
 
 enum class Kind : std::uint8_t {
-  Sum,     ///< value + coefficients[i] * args[i]. A constant has no args.
+  Sum,     ///< value + monomials. A constant has no args.
   Product, ///< Of two or more atoms.
   Symbol,
   Apply, ///< A function that `value` numbers.
@@ -125,20 +137,29 @@ private:
 
 using TermList = llvm::SmallVector<Term, 4>;
 
+struct Monomial {
+  Int coefficient = 0;
+  Term part; ///< An atom or a Product.
+
+  bool operator==(const Monomial&) const = default;
+};
+using Monomials = llvm::ArrayRef<Monomial>;
+using MonomialList = llvm::SmallVector<Monomial, 8>;
+
 struct TermData {
   Int value = 0;
   Range range;
   Terms* pool = nullptr;
-  llvm::SmallVector<Term, 2> args;
-  std::vector<Int> coefficients;
+  llvm::ArrayRef<Term> args;
+  Monomials monomials; ///< In the order of their parts. Any term but a Sum is its own only one.
   std::uint32_t id = 0;
   std::uint32_t newest = 0; ///< One more than the number of its newest symbol; objects do not count.
   std::uint16_t traits = 0;
   std::uint16_t depth = 0;
   Kind kind = Kind::Sum;
   Sort sort = Sort::Integer;
+  mutable std::uint32_t visited = 0; ///< The number of the last walk that came here.
   mutable Term negation;
-  const TermData* nextInBucket = nullptr;
 };
 
 struct SymbolInfo {
@@ -146,6 +167,7 @@ struct SymbolInfo {
   Role role = Role::Unknown;
   Term definition; ///< Of a placeholder.
   Term twin;       ///< The same symbol in a second instance.
+  Term model;      ///< The first symbol that this one was made like, if any.
 };
 
 struct FunctionInfo {
@@ -189,15 +211,29 @@ public:
   FunctionInfo& functionInfo(Term apply) { return functions_[static_cast<std::size_t>(apply->value)]; }
 
   /// Interns a term that is in normal form already; `range` is used only if it is new.
-  Term intern(Kind kind, Int value, llvm::ArrayRef<Term> args, llvm::ArrayRef<Int> coefficients, Range range,
-              Sort sort = Sort::Integer);
+  Term intern(Kind kind, Int value, llvm::ArrayRef<Term> args, Range range, Sort sort = Sort::Integer);
+  /// The same for a Sum, whose parts are distinct and in order.
+  Term internSum(Int constant, Monomials parts);
 
   long effort = 0; ///< Terms built or visited so far: a measure of time that is the same on every machine.
+  std::uint32_t walks = 0; ///< Calls of `visit` so far.
+  bool walking = false;
 
 private:
-  std::deque<TermData> terms_;
+  struct Bucket {
+    std::uint32_t hash = 0;
+    const TermData* term = nullptr;
+  };
+
+  /// The bucket of the term that is `equal`, or else an empty one for it.
+  template <class Equal> Bucket& find(std::uint64_t hash, const Equal& equal);
+  TermData& make(Kind kind, Int value, llvm::ArrayRef<Term> args, Monomials parts);
+
+  llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 16> storage_;
+  std::uint32_t count_ = 0;
+  TermData* latest_ = nullptr;
+  std::vector<Bucket> buckets_ = std::vector<Bucket>(1024);
   std::array<Term, 256> small_; ///< The constants from -1 on, which are asked for all the time.
-  llvm::DenseMap<unsigned, const TermData*> buckets_;
   std::deque<SymbolInfo> symbols_;
   std::deque<FunctionInfo> functions_;
   llvm::StringMap<unsigned> functionsByName_;

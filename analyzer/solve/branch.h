@@ -13,7 +13,8 @@ struct Branch {
   llvm::SmallVector<Premise, 8> choices;       ///< Each an Or or a Ne, the most pressing first.
   llvm::SmallSetVector<model::Term, 16> atoms; ///< The monomials of the literals, and their factors.
   Values values;
-  bool asDigits = false; ///< See `definition`. A point is then no solution.
+  llvm::SmallDenseMap<model::Term, unsigned, 8> compared; ///< How often Ranges has been given each literal.
+  bool asDigits = false;                                  ///< See `definition`. A point is then no solution.
   unsigned depth = 0;
   unsigned guesses = 0;
   Reasons conflict = 0; ///< Set where a method gives false.

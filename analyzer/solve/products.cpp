@@ -12,7 +12,7 @@ constexpr std::size_t mostCompared = 24;
 
 /// Without its constant and common factor, and with its first coefficient positive.
 Term primitive(Term term) {
-  Monomials parts = monomials(term);
+  MonomialList parts(monomials(term));
   const Int divisor = stride(term) * (parts.front().coefficient < 0 ? -1 : 1);
   for (Monomial& part : parts) part.coefficient /= divisor;
   return sum(*term->pool, 0, parts);

@@ -20,9 +20,9 @@ public:
   /// The factorings of the literals whose products the point gets wrong; the likeliest to matter come first.
   std::vector<Factoring> miscomputed(llvm::ArrayRef<Premise> literals, Point valueOf);
 
-private:
   const llvm::SmallVector<Factoring, 2>& of(model::Term polynomial);
 
+private:
   llvm::DenseMap<model::Term, llvm::SmallVector<Factoring, 2>> known_;
 };
 

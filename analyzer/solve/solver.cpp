@@ -4,6 +4,7 @@
 
 #include "model/substitution.h"
 #include "solve/branch.h"
+#include "solve/ranges.h"
 #include "solve/theory.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -34,6 +35,7 @@ constexpr long longAttempt = 120'000;
 constexpr long shortAttempt = 15'000;
 constexpr unsigned maxGuesses = 8; ///< Values tried for nonlinear atoms along one line of the search.
 constexpr std::size_t maxLookahead = 10;
+constexpr unsigned maxComparisons = 2; ///< Of one literal along one line, which brings new bounds.
 constexpr std::size_t maxTablePairs = 1 << 20;
 constexpr std::size_t maxTableEntries = 600;
 constexpr unsigned maxDepth = 400; ///< Of splits, which recurse.
@@ -49,6 +51,30 @@ public:
       : linear_(linear), products_(products), minimized_(minimized), pool_(pool), end_(spent() + work),
         guessing_(guessing) {}
 
+  /// Equations are taken apart once, before any case is split, and then need not be kept.
+  Answer start(Branch branch) {
+    if (!branch.propagate()) return Answer::No;
+    if (spent() >= end_) return Answer::Unknown;
+    std::optional<Ranges> ranges;
+    TermList parted;
+    for (std::size_t index = 0; index < branch.literals.size(); ++index) {
+      const Term literal = branch.literals.getArrayRef()[index].first;
+      if (!literal.is(Kind::Eq) || !hasProduct(literal)) continue;
+      if (!ranges) ranges.emplace(branch.literals.getArrayRef());
+      const Term follows = ranges->consequence(literal, products_);
+      ++branch.compared[literal];
+      if (!branch.assume(follows, 0)) return Answer::No;
+      if (!follows.isTrue()) parted.push_back(literal);
+    }
+    branch.literals.remove_if(
+        [&](const Premise& literal) { return llvm::is_contained(parted, literal.first); });
+    return explore(std::move(branch));
+  }
+
+  const Valuation& found() const { return found_; }
+  long spent() const { return linear_.work() + pool_.effort; }
+
+private:
   /// On No, `conflict_` holds the splits that are to blame.
   Answer explore(Branch branch) {
     if (!branch.propagate()) return conflict_ = branch.conflict, Answer::No;
@@ -59,11 +85,24 @@ public:
 
     // The first choice is what the question is about. Products come next: a proof that needs them should not
     // be repeated under every unrelated case.
-    auto* const broken =
-        llvm::find_if(branch.choices, [&](const Premise& choice) { return !point.holds(choice.first); });
+    const auto brokenAt = [&](const Valuation& values) {
+      return llvm::find_if(branch.choices,
+                           [&](const Premise& choice) { return !values.holds(choice.first); });
+    };
+    auto* broken = brokenAt(point);
     const Term wrong = firstMiscomputed(branch, point);
+    // Digits get no lemmas about products, so a choice that holds only by a wrong one is split too.
+    if (branch.asDigits && wrong && broken == branch.choices.end()) {
+      Values exact = branch.values;
+      for (const Term atom : branch.atoms)
+        if (atom.is(Kind::Product)) exact.erase(atom);
+      broken = brokenAt(Valuation(std::move(exact)));
+    }
     const bool pressing = broken != branch.choices.end() && broken == branch.choices.begin();
-    const std::vector<Factoring> products = wrong && !pressing && !guessing_
+    if (wrong && wrong.is(Kind::Product) && !guessing_)
+      if (const auto progress = compareRanges(branch, point))
+        return *progress ? explore(std::move(branch)) : (conflict_ = branch.conflict, Answer::No);
+    const std::vector<Factoring> products = wrong && !pressing && !guessing_ && !branch.asDigits
                                                 ? products_.miscomputed(branch.literals.getArrayRef(), point)
                                                 : std::vector<Factoring>();
     if (const TermList step = forcedStep(branch, products, point); !step.empty())
@@ -77,6 +116,7 @@ public:
       found_ = point;
       return Answer::Yes;
     }
+    if (branch.asDigits) return Answer::Yes;
     for (const Factoring& product : products)
       if (const TermList signs = signCases(product, point); !signs.empty()) return split(branch, signs, 0);
     if (wrong.is(Meaning::Table)) return lookUp(branch);
@@ -84,13 +124,35 @@ public:
     return split(branch, guess(branch, wrong, point), 0);
   }
 
-  const Valuation& found() const { return found_; }
-  long spent() const { return linear_.work() + pool_.effort; }
-
-private:
+  static bool hasProduct(Term literal) {
+    return llvm::any_of(monomials(literal[0]),
+                        [](const Monomial& one) { return one.part.is(Kind::Product); });
+  }
   static TermList cases(Term choice) {
     if (choice.is(Kind::Ne)) return {le(choice[0], -1), ge(choice[0], 1)};
     return choice.is(Kind::Or) ? TermList(choice->args.begin(), choice->args.end()) : TermList{choice};
+  }
+
+  /// Adds what follows from the bounds of atoms. Gives false for a contradiction, and nothing for no news.
+  std::optional<bool> compareRanges(Branch& branch, const Valuation& point) {
+    const auto exact = [&](Term part) {
+      return part.is(Kind::Product) ? *compute(part, point) : point(part);
+    };
+    std::optional<Ranges> ranges;
+    std::optional<bool> progress;
+    for (std::size_t index = 0; index < branch.literals.size() && progress != false; ++index) {
+      const auto [literal, reasons] = branch.literals.getArrayRef()[index];
+      if (!hasProduct(literal) ||
+          (index > 0 && literal.is(Kind::Ge) && compute(literal[0], exact).value_or(0) >= 0) ||
+          branch.compared[literal]++ >= maxComparisons)
+        continue;
+      if (!ranges) ranges.emplace(branch.literals.getArrayRef());
+      const Term follows = ranges->consequence(literal, products_);
+      if (follows.isTrue()) continue;
+      branch.compared[literal] = maxComparisons;
+      progress = branch.assume(follows, reasons | ranges->reasons());
+    }
+    return progress;
   }
 
   /// Whether the linear constraints leave at most one of the alternatives.
@@ -246,32 +308,38 @@ private:
 
 } // namespace
 
-Solution Solver::search(llvm::ArrayRef<Term> conditions, llvm::ArrayRef<Term> minimized, bool thorough) {
-  const Term whole = all(*conditions.front()->pool, conditions);
+Solution Solver::search(llvm::ArrayRef<Term> asked, llvm::ArrayRef<Term> minimized, bool thorough) {
+  const Term whole = all(*asked.front()->pool, asked);
   if (whole.constant()) return {whole.isTrue() ? Answer::Yes : Answer::No};
   if (const auto known = solved_.find(whole); known != solved_.end() && minimized.empty())
     return known->second;
 
-  const TermList lemmas = congruences(whole);
+  const TermList conditions = withoutSettledChoices(asked);
   const auto attempt = [&](long work, bool guessing, llvm::ArrayRef<Term> digits = {}) -> Solution {
     Branch branch;
     branch.asDigits = !digits.empty();
-    for (const auto given : {conditions, llvm::ArrayRef(lemmas), digits})
+    const TermList lemmas = congruences(digits.empty() ? llvm::ArrayRef(conditions) : digits);
+    for (const auto given : {digits.empty() ? llvm::ArrayRef(conditions) : digits, llvm::ArrayRef(lemmas)})
       if (!llvm::all_of(given, [&](Term condition) { return branch.assume(condition, 0); }))
         return {Answer::No};
     const long before = linear_.work();
     Search search(*whole->pool, linear_, products_, minimized, std::min(work, budget_), guessing);
-    Solution found{search.explore(std::move(branch)), search.found()};
+    Solution found{search.start(std::move(branch)), search.found()};
     budget_ -= linear_.work() - before;
     return found;
   };
   // Most proofs are short. Where one is not, the likelier answer is a point with small sizes.
   const bool fresh = !minimized.empty() || glanced_.insert(whole).second;
-  Solution solution = fresh ? attempt(shortAttempt, false) : Solution{};
+  const TermList digits = minimized.empty() ? inDigits(conditions) : TermList();
+  Solution solution;
+  if (fresh)
+    solution = !digits.empty() && attempt(shortAttempt, false, digits).impossible()
+                   ? Solution{Answer::No}
+                   : attempt(shortAttempt, false);
   const auto isOpen = [&] { return solution.answer == Answer::Unknown; };
   if (isOpen() && fresh)
     if (Solution guessed = attempt(shortAttempt, true); guessed.possible()) solution = std::move(guessed);
-  if (const TermList digits = isOpen() && thorough ? digitLemmas(whole) : TermList(); !digits.empty())
+  if (isOpen() && thorough && !digits.empty())
     if (attempt(longAttempt, false, digits).impossible()) solution = {Answer::No};
   if (isOpen() && thorough)
     if (Solution guessed = attempt(longAttempt / 4, true); guessed.possible()) solution = std::move(guessed);

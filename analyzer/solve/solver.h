@@ -45,8 +45,7 @@ public:
   bool exhausted() const { return budget_ <= 0; }
 
 private:
-  Solution search(llvm::ArrayRef<model::Term> conditions, llvm::ArrayRef<model::Term> minimized,
-                  bool thorough);
+  Solution search(llvm::ArrayRef<model::Term> asked, llvm::ArrayRef<model::Term> minimized, bool thorough);
 
   LinearSolver linear_;
   Products products_;

@@ -12,21 +12,51 @@ using namespace model;
 
 namespace {
 
-/// `term >= 0`. Of a term with two values, `ge` would make a test of what chooses the value.
-Term unfolded(Term term) { return term->pool->intern(Kind::Ge, 0, term, {}, {0, 1}); }
-
 /// A condition under which two terms are equal. It keeps floating-point values away from the solver.
 Term sameValue(Term a, Term b, llvm::DenseMap<std::pair<Term, Term>, Term>& known) {
   if (a == b) return a.of(1);
   if (a->sort != Sort::Real && b->sort != Sort::Real && !(a.is(Role::Object) && b.is(Role::Object)))
     return eq(a, b);
   if (a->kind != b->kind || a->value != b->value || a->args.size() != b->args.size() ||
-      a->coefficients != b->coefficients)
+      !std::ranges::equal(monomials(a), monomials(b), {}, &Monomial::coefficient, &Monomial::coefficient))
     return a.of(0);
   if (const Term found = known.lookup({a, b})) return found;
   TermList parts;
   for (const auto [x, y] : llvm::zip(a->args, b->args)) parts.push_back(sameValue(x, y, known));
   return known[{a, b}] = all(*a->pool, parts);
+}
+
+using Divisions = llvm::SmallSetVector<std::pair<Term, Term>, 8>;
+
+/// The numbers that instances take apart by unknown bases, each with its base.
+Divisions divisionsIn(llvm::ArrayRef<Term> terms) {
+  Divisions divisions;
+  visit(terms, [&](Term term) {
+    if (term.is(Kind::Mod) && !term[1].constant() && term[0]->newest > term[1]->newest)
+      divisions.insert({term[0], term[1]});
+    return term->sort != Sort::Real;
+  });
+  return divisions;
+}
+
+/// Changes variables so that a base such as `n + 1` is one atom, and its products are single monomials.
+TermList withPlainBases(llvm::ArrayRef<Term> conditions, const Divisions& divisions) {
+  Substitution plain;
+  TermList ties;
+  for (const Term base : llvm::make_second_range(divisions)) {
+    const Monomial last = monomials(base).back();
+    const Term rest = base - last.part;
+    if (rest.isFalse() || last.coefficient != 1 || last.part.is(Kind::Product) || !rest.constant() ||
+        llvm::any_of(ties, [&](Term tie) { return llvm::is_contained(tie[0]->args, last.part); }))
+      continue;
+    Terms& pool = *base->pool;
+    const Term name = pool.apply(pool.function({.name = "base"}), base);
+    plain.add(last.part, name - rest);
+    ties.push_back(eq(name, base));
+  }
+  TermList changed = plain(conditions);
+  changed.append(ties);
+  return changed;
 }
 
 } // namespace
@@ -107,24 +137,20 @@ TermList congruences(llvm::ArrayRef<Term> terms) {
   return lemmas;
 }
 
-TermList digitLemmas(Term condition) {
-  llvm::SmallSetVector<std::pair<Term, Term>, 8> divisions;
-  visit(condition, [&](Term term) {
-    if ((term.is(Kind::Div) || term.is(Kind::Mod)) && !term[1].constant())
-      divisions.insert({term[0], term[1]});
-    return term->sort != Sort::Real;
-  });
-  constexpr std::size_t maxDivisions = 32;
-  if (divisions.size() > maxDivisions) return {};
-  TermList lemmas;
+TermList inDigits(llvm::ArrayRef<Term> conditions) {
+  constexpr std::size_t maxDivisions = 48;
+  Divisions divisions = divisionsIn(conditions);
+  if (divisions.empty() || divisions.size() > maxDivisions) return {};
+  TermList lemmas = withPlainBases(conditions, divisions);
+  divisions = divisionsIn(lemmas);
+  const Term condition = all(*conditions.front()->pool, lemmas);
   for (const auto [index, division] : llvm::enumerate(divisions)) {
     const auto [number, base] = division;
     const Term positive = ge(base, 1);
     for (const auto& [other, same] : divisions.getArrayRef().take_front(index))
       if (same == base) {
         const Term alike = eq(mod(number, base), mod(other, base)) & eq(div(number, base), div(other, base));
-        lemmas.append(
-            {implies(positive & alike, eq(number, other)), implies(positive & eq(number, other), alike)});
+        lemmas.push_back(implies(positive & alike, eq(number, other)));
       }
     // The last digit is bounded by what bounds the whole number.
     const bool nested = number.is(Kind::Div);

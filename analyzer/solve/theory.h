@@ -9,8 +9,9 @@ namespace parcheck::solve {
 /// by an unknown is only bounded, which keeps products out of the question.
 model::Term definition(model::Term atom, bool asDigits);
 
-/// That digits by unknown bases, taken together, give their number; nothing if the condition has none.
-model::TermList digitLemmas(model::Term condition);
+/// The conditions with each unknown base as one atom, and lemmas by which digits, taken together, give their
+/// number. Nothing if they have no such digits.
+model::TermList inDigits(llvm::ArrayRef<model::Term> conditions);
 
 /// That equal arguments give equal results, and monotone functions do not fall, for every pair of
 /// applications in the terms.

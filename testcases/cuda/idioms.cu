@@ -266,7 +266,7 @@ __global__ void wrong_early(const float *a, float *b, int n) {
   if (i >= n)
     return;
   s[threadIdx.x] = a[i];
-  __syncthreads(); // expect: error cuda-barrier-divergence
+  __syncthreads(); // expect: warning cuda-barrier-divergence
   b[i] = s[0];
 }
 
@@ -381,7 +381,7 @@ __global__ void right_flat(const float *a, float *b, int w, int h) { // verdict:
   }
 }
 
-__global__ void right_permute(float *o, const float *a, int B, int N, int H, int d) { // verdict: unknown
+__global__ void right_permute(float *o, const float *a, int B, int N, int H, int d) { // verdict: safe-if
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < B * H * N * d) {
     int b = i / (H * N * d), r = i % (H * N * d), h = r / (N * d);

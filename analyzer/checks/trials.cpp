@@ -1,0 +1,46 @@
+#include "checks/trials.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace parcheck::checks {
+
+using namespace model;
+
+Term valuesOf(const RegionCheck& check, llvm::ArrayRef<Term> sizes, Trial trial) {
+  constexpr std::size_t distinctValues = 8;
+  Term fixed = check.terms.truth(true);
+  for (const auto [index, size] : llvm::enumerate(sizes))
+    fixed &= eq(size, std::min(trial.first + trial.step * Int(index % distinctValues), size->range.high));
+  return fixed;
+}
+
+bool holdsInGeneral(RegionCheck& check, const Question& fault, llvm::ArrayRef<Term> unknowns) {
+  return unknowns.empty() ||
+         llvm::all_of(std::array<Trial, 4>{{{1009, 101}, {1009, -101}, {1009, 0}, roundSizes}},
+                      [&](Trial trial) {
+                        return check.glance(fault.with(valuesOf(check, unknowns, trial))).possible();
+                      });
+}
+
+bool dependsOnShape(RegionCheck& check, const Question& fault) {
+  const Launch& launch = *check.region.launch;
+  const auto isFree = [](Term seen, Term asked) {
+    return !seen.constant() && (!asked || asked.has(Approximate | Data));
+  };
+  // A zero leaves the axis as it may be.
+  static constexpr std::array<Int, 3> usual[] = {{0, 1, 1},   {256, 1, 1}, {32, 8, 1},
+                                                 {32, 16, 1}, {16, 16, 1}, {8, 8, 1}};
+  return llvm::any_of(usual, [&](const std::array<Int, 3>& block) {
+    if (block[1] > 1 && launch.block[1].isTrue()) return false;
+    Term shape = check.terms.truth(true);
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!launch.block[axis].constant() && block[axis] != 0) shape &= eq(launch.block[axis], block[axis]);
+      if (isFree(launch.grid[axis], launch.askedGrid[axis]) && block[axis] == 1)
+        shape &= eq(launch.grid[axis], 1);
+    }
+    return !shape.isTrue() && check.glance(fault.with(shape)).impossible() &&
+           check.glance({{shape}}).possible();
+  });
+}
+
+} // namespace parcheck::checks
