@@ -3,6 +3,12 @@
 #pragma once
 #pragma clang system_header
 
+// A failed assert ends the thread, which Clang's own declaration does not say.
+extern "C" {
+__attribute__((device, noreturn)) static inline void __assert_fail(const char*, const char*, unsigned,
+                                                                   const char*);
+}
+
 #include <__clang_cuda_runtime_wrapper.h>
 
 #define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)

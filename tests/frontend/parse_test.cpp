@@ -93,6 +93,12 @@ TEST_F(Parsing, CudaThatNeedsMoreGetsTheToolkit) {
               isUnitWith("onNewDevices"));
 }
 
+TEST_F(Parsing, AFailedAssertEndsTheThreadWithEitherHeaders) {
+  const std::string text = "#include <assert.h>\n__global__ void k(int n) { assert(n > 0); }";
+  EXPECT_THAT(loadText("a.cu", text), isUnitWith("stop"));
+  EXPECT_THAT(loadText("a.cu", text, {.fullParse = true}), isUnitWith("stop"));
+}
+
 TEST_F(Parsing, KernelsInAHeaderMakeAFileCuda) {
   scratch.write("k.h", "__global__ void k(int* p) { p[threadIdx.x] = 0; }");
   const std::string rest = "#include \"k.h\"\n#ifdef __CUDA__\nvoid readAsCuda() {}\n#endif";
