@@ -1,5 +1,9 @@
+# All but `main` is a library, which the tests link too.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(parcheck ${sources})
-target_include_directories(parcheck PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(parcheck PRIVATE parcheck_checks parcheck_frontend parcheck_report parcheck_rewrite parcheck_runtime)
-parcheck_precompile(base parcheck)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(parcheck_cli STATIC ${sources})
+target_link_libraries(parcheck_cli PUBLIC parcheck_checks parcheck_runtime)
+
+add_executable(parcheck main.cpp)
+target_link_libraries(parcheck PRIVATE parcheck_cli)
+parcheck_precompile(base parcheck_cli parcheck)

@@ -2,25 +2,45 @@
 #pragma once
 
 #include "checks/analyze.h"
+#include "cli/units.h"
 #include "model/focus.h"
 
 #include <llvm/Support/Error.h>
 
 namespace parcheck::cli {
 
-/// Fails where the analysis crashes or passes a limit. It forks, so call it while no other thread runs.
-llvm::Expected<model::Results> analyzeApart(std::span<const ir::Unit> units, const checks::Options& options,
-                                            bool useCache, const model::Focus& focus = {});
-
 /// What the results of an analysis depend on, as a key for the cache.
-std::vector<std::string> keyOf(std::span<const ir::Unit> units, const checks::Options& options);
+std::vector<std::string> keyOf(const Units& units, const checks::Options& options);
 
-struct Separately {
-  model::Results results;            ///< Of the units whose analysis ended.
-  std::vector<std::string> failures; ///< For each unit, why its analysis did not; or empty.
+/// It forks, so use it while no other thread runs.
+class Analysis {
+public:
+  explicit Analysis(bool useCache) : useCache_(useCache) {}
+  virtual ~Analysis() = default;
+
+  /// Fails where the analysis crashes or passes a limit.
+  llvm::Expected<model::Results> run(Units& units, const checks::Options& options,
+                                     const model::Focus& focus = {}) const;
+  /// Where that fails, the units that make it fail alone are dropped, with their errors left in `files`, and
+  /// the rest are analysed again.
+  model::Results runOnWhatCanBe(Units& units, const checks::Options& options,
+                                std::span<model::FileStatus> files) const;
+
+protected:
+  /// What a worker does.
+  [[nodiscard]] virtual model::Results
+  analyze(std::span<const ir::Unit> units, const checks::Options& options, const model::Focus& focus) const;
+
+private:
+  struct Alone {
+    model::Results results;
+    std::string error;
+  };
+
+  /// Analyses each unit as a program of its own.
+  std::vector<Alone> runOnEach(const Units& units, checks::Options options) const;
+
+  bool useCache_;
 };
-
-/// Analyses each unit as a program of its own.
-Separately analyzeSeparately(std::span<const ir::Unit> units, checks::Options options);
 
 } // namespace parcheck::cli

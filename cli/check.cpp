@@ -44,9 +44,10 @@ llvm::Expected<Exit> check(const CommandLine& line, const CheckOptions& options,
   Exit status = Exit::Clean;
   for (const model::FileStatus& file : project->files)
     if (!file.error.empty()) status = fail(sources.path(file.file) + ": " + file.error);
-  if (options.dump == Dump::Model) llvm::outs() << checks::printModel(project->units, project->analysis);
+  if (options.dump == Dump::Model)
+    llvm::outs() << checks::printModel(project->units.decoded(), project->analysis);
   if (options.dump == Dump::Ir)
-    for (const ir::Unit& unit : project->units) llvm::outs() << ir::print(unit);
+    for (const ir::Unit& unit : project->units.decoded()) llvm::outs() << ir::print(unit);
   if (options.dump != Dump::None) return status;
 
   if (options.diff) printFixes(*project, sources);
@@ -68,7 +69,8 @@ llvm::Expected<Exit> check(const CommandLine& line, const CheckOptions& options,
     return !kept || std::ranges::count(kept->results.findings, finding.rule, &model::Finding::rule) != 0;
   };
   if (afterCheck)
-    if (llvm::Error error = afterCheck({report->results, project->chosenCommands(), admits}))
+    if (llvm::Error error =
+            afterCheck({report->results, project->units.commands().first(project->units.chosen()), admits}))
       status = fail(std::move(error));
   if (llvm::Error error = writeReport(*report, sources, options)) return error;
   const auto fails = [](const model::Finding& finding) {

@@ -22,7 +22,8 @@ auto recheckOf(Project& project) {
     auto patched = project.unitsWith(texts);
     if (!patched) return std::nullopt;
     project.swapIn(*patched);
-    auto results = analyzeApart(project.units, optionsForFixes(project), project.usesCache(), focus);
+    project.units.decoded(); // Here they are kept for the next patch, which in the worker they would not be.
+    auto results = Analysis(project.usesCache()).run(project.units, optionsForFixes(project), focus);
     project.swapIn(*patched);
     return llvm::expectedToOptional(std::move(results));
   };
@@ -32,10 +33,9 @@ auto recheckOf(Project& project) {
 std::vector<std::string> keyOfFixes(const Project& project, std::span<const model::Finding> findings,
                                     report::Sources& sources) {
   std::vector<std::string> key = keyOf(project.units, optionsForFixes(project));
-  key.insert(key.end(), {"fixes", ir::archive(findings), frontend::print(project.commands)});
-  std::set<std::string> files;
-  for (const ir::Unit& unit : project.units) files.insert(unit.files.begin(), unit.files.end());
-  for (const std::string& file : files) key.push_back(frontend::digest(sources.text(file).bytes()));
+  key.insert(key.end(), {"fixes", ir::archive(findings), frontend::print(project.units.commands())});
+  for (const std::string& file : project.units.files(project.units.size()))
+    key.push_back(frontend::digest(sources.text(file).bytes()));
   return key;
 }
 

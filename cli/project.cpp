@@ -67,14 +67,10 @@ void Project::load(const Progress& progress) {
   options.progress = [&](std::size_t finished, const frontend::Command& command) {
     progress.show(finished, sources.path(command.file));
   };
-  const std::vector<frontend::Command> all = std::exchange(commands, {});
-  for (auto [command, loaded] : llvm::zip(all, frontend::load(all, options))) {
+  for (auto [command, loaded] : llvm::zip(commands, frontend::load(commands, options))) {
     files.push_back({command.file, loaded.error});
-    if (!loaded.unit) continue;
-    commands.push_back(command);
-    units.push_back(std::move(*loaded.unit));
+    if (loaded.unit) units.add(command, std::move(*loaded.unit), /*isChosen=*/true);
   }
-  chosen_ = units.size();
   if (hasNeighbours_) loadNeighbours();
 }
 
@@ -98,7 +94,7 @@ std::vector<frontend::Command> Project::findNeighbours() {
 
 void Project::loadNeighbours() {
   std::optional<std::vector<frontend::Command>> rest;
-  for (Wants wants; !(wants = wantsOf(units, chosen_)).empty();) {
+  for (Wants wants; !(wants = wantsOf(units.decoded(), units.chosen())).empty();) {
     if (!rest) rest = findNeighbours();
     std::vector<frontend::Command> needed;
     std::erase_if(*rest, [&](const frontend::Command& command) {
@@ -106,20 +102,17 @@ void Project::loadNeighbours() {
     });
     if (needed.empty()) break;
     // One that does not parse stays out of view, and is reported by the run that chooses it.
-    for (auto [command, loaded] : llvm::zip(needed, frontend::load(needed, loading_))) {
-      if (!loaded.unit) continue;
-      commands.push_back(command);
-      units.push_back(std::move(*loaded.unit));
-    }
+    for (auto [command, loaded] : llvm::zip(needed, frontend::load(needed, loading_)))
+      if (loaded.unit) units.add(command, std::move(*loaded.unit), /*isChosen=*/false);
   }
 }
 
 std::optional<Project::Patched> Project::unitsWith(const report::Texts& replacements) const {
   Patched patched;
   std::vector<frontend::Command> stale;
-  for (const auto& [index, unit] : llvm::enumerate(units))
+  for (const auto& [index, unit] : llvm::enumerate(units.stored()))
     if (llvm::any_of(unit.files, [&](const std::string& file) { return replacements.contains(file); })) {
-      stale.push_back(commands[index]);
+      stale.push_back(units.commands()[index]);
       patched.try_emplace(index);
     }
   frontend::LoadOptions options = loading_;
@@ -132,7 +125,7 @@ std::optional<Project::Patched> Project::unitsWith(const report::Texts& replacem
 }
 
 void Project::swapIn(Patched& patched) {
-  for (auto& [index, unit] : patched) std::swap(units[index], unit);
+  for (auto& [index, unit] : patched) units.exchange(index, unit);
 }
 
 checks::Options Project::analysisFor(const report::Settings& own) const {
@@ -144,33 +137,13 @@ checks::Options Project::analysisFor(const report::Settings& own) const {
   return options;
 }
 
-model::Results Project::analyzeWhatCanBe(const checks::Options& options) {
-  auto results = analyzeApart(units, options, usesCache());
-  if (results) return std::move(*results);
-  const std::string cause = llvm::toString(results.takeError());
-  Separately alone = units.size() == 1 ? Separately{.failures = {cause}} : analyzeSeparately(units, options);
-  const std::size_t before = units.size();
-  for (std::size_t index = before; index-- > 0;) {
-    if (alone.failures[index].empty()) continue;
-    if (index < chosen_) {
-      std::ranges::find(files, commands[index].file, &model::FileStatus::file)->error = alone.failures[index];
-      --chosen_;
-    }
-    commands.erase(commands.begin() + static_cast<std::ptrdiff_t>(index));
-    units.erase(units.begin() + static_cast<std::ptrdiff_t>(index));
-  }
-  if (units.size() < before)
-    if (auto rest = llvm::expectedToOptional(analyzeApart(units, options, usesCache())))
-      return std::move(*rest);
-  llvm::errs() << "parcheck: warning: " + cause + " on the files together, so each was checked alone\n";
-  return std::move(alone.results);
-}
-
 llvm::Expected<model::Results> Project::analyze() {
+  const auto run = [&](const checks::Options& options) {
+    return Analysis(usesCache()).runOnWhatCanBe(units, options, files);
+  };
   // Nearly always there is one set of rules, and so one analysis.
   std::map<std::pair<decltype(analysis.rules), model::Multiprocessor>, model::Results> byRules;
-  const model::Results& first = byRules[{analysis.rules, analysis.multiprocessor}] =
-      analyzeWhatCanBe(analysis);
+  const model::Results& first = byRules[{analysis.rules, analysis.multiprocessor}] = run(analysis);
   std::set<std::string> seen;
   for (const model::Finding& finding : first.findings) seen.insert(finding.location.file);
   for (const model::RegionVerdict& region : first.regions) seen.insert(region.location.file);
@@ -182,7 +155,7 @@ llvm::Expected<model::Results> Project::analyze() {
     if (!own) return own.takeError();
     const checks::Options options = analysisFor(*own);
     const auto [results, fresh] = byRules.try_emplace({options.rules, options.multiprocessor});
-    if (fresh) results->second = analyzeWhatCanBe(options);
+    if (fresh) results->second = run(options);
     const auto inFile = [&](const auto& each) { return each.location.file == file; };
     llvm::append_range(all.findings, llvm::make_filter_range(results->second.findings, inFile));
     llvm::append_range(all.regions, llvm::make_filter_range(results->second.regions, inFile));
@@ -193,7 +166,7 @@ llvm::Expected<model::Results> Project::analyze() {
 std::set<std::string> Project::ownFiles() const {
   const report::Sources sources(root);
   std::set<std::string> own;
-  for (const auto& [command, unit] : llvm::zip(chosenCommands(), units))
+  for (const auto& [command, unit] : llvm::zip(units.commands().first(units.chosen()), units.stored()))
     for (const std::string& file : unit.files)
       if (file == command.file || sources.path(file) != file) own.insert(file);
   return own;
@@ -201,10 +174,8 @@ std::set<std::string> Project::ownFiles() const {
 
 llvm::Expected<report::Report> Project::triage(model::Results results, report::Sources& sources) {
   results.files = files;
-  if (chosen_ < units.size()) { // A neighbour has a run of its own.
-    std::set<std::string> read;
-    for (const ir::Unit& unit : std::span(units).first(chosen_))
-      read.insert(unit.files.begin(), unit.files.end());
+  if (units.chosen() < units.size()) { // A neighbour has a run of its own.
+    const std::set<std::string> read = units.files(units.chosen());
     std::erase_if(results.regions, [&](const auto& region) { return !read.contains(region.location.file); });
     std::erase_if(results.findings, [&](const model::Finding& finding) {
       return !read.contains(finding.location.file) && !read.contains(finding.region.file);

@@ -5,7 +5,7 @@
 #include "cli/check_options.h"
 #include "cli/command_line.h"
 #include "cli/progress.h"
-#include "frontend/load.h"
+#include "cli/units.h"
 #include "report/report.h"
 #include "report/settings.h"
 
@@ -16,11 +16,11 @@ public:
   /// Chooses the files and their flags.
   static llvm::Expected<Project> open(const CommandLine& line, const CheckOptions& options);
 
-  /// Afterwards `commands` are those of the chosen files that could be loaded, followed by those of the
-  /// neighbours that they need, and `files` tells of all that were chosen.
+  /// Afterwards `units` are the chosen files that could be loaded, followed by the neighbours that they need,
+  /// and `files` tells of all that were chosen.
   void load(const Progress& progress);
   /// Units by their places in `units`.
-  using Patched = std::map<std::size_t, ir::Unit>;
+  using Patched = std::map<std::size_t, frontend::StoredUnit>;
   /// Parses again the files that include a replaced one. Gives nothing if one fails.
   [[nodiscard]] std::optional<Patched> unitsWith(const report::Texts& replacements) const;
   /// Exchanges them with the project's own; a second call undoes it.
@@ -31,15 +31,12 @@ public:
   /// Applies the settings, NOLINT comments and baselines.
   llvm::Expected<report::Report> triage(model::Results results, report::Sources& sources);
   [[nodiscard]] checks::Options analysisFor(const report::Settings& own) const;
-  [[nodiscard]] std::span<const frontend::Command> chosenCommands() const {
-    return {commands.data(), chosen_};
-  }
   [[nodiscard]] bool usesCache() const { return loading_.useCache; }
 
   std::string root; ///< Paths in reports start here.
   report::SettingsFinder settings;
-  std::vector<frontend::Command> commands;
-  std::vector<ir::Unit> units;
+  std::vector<frontend::Command> commands; ///< Of the chosen files.
+  Units units;
   std::vector<model::FileStatus> files;
   checks::Options analysis; ///< With the rules of the first file.
 
@@ -50,15 +47,12 @@ private:
   /// The files of other shards, and those of the database that no path selects.
   std::vector<frontend::Command> findNeighbours();
   void loadNeighbours();
-  /// Where the analysis fails, the files that make it fail alone are given up, and the rest analysed again.
-  model::Results analyzeWhatCanBe(const checks::Options& options);
   /// The chosen files, and their headers under the root.
   [[nodiscard]] std::set<std::string> ownFiles() const;
 
   frontend::LoadOptions loading_;
   frontend::Inputs inputs_;
   bool hasNeighbours_ = false;
-  std::size_t chosen_ = 0;
   unsigned excluded_ = 0;
 };
 

@@ -124,7 +124,8 @@ private:
         if (interrupted()) return;
         llvm::Expected<Outline> outline =
             outline::readOutline(hasOpenAcc ? withoutOpenAcc(command) : command, entries);
-        if (outline && hasOpenAcc && lowered[index].unit) translateOpenAcc(*lowered[index].unit, *outline);
+        if (outline && hasOpenAcc && lowered[index].unit)
+          translateOpenAcc(lowered[index].unit->decode(), *outline);
         const std::scoped_lock lock(mutex);
         if (outline)
           read[index] = std::move(*outline);

@@ -65,14 +65,14 @@ private:
     pending.push_back({index, entry.has_value()});
   }
 
-  std::string work(const Task& task) const {
+  std::string work(const Task& task) {
     const Command& command = commands[task.index];
     const auto observer = llvm::makeIntrusiveRefCnt<Observer>();
     const bool expectEdits = task.wasEdited || commands.size() == 1;
-    llvm::Expected<std::string> unit = readUnit(
-        command,
-        {cache ? &*cache : nullptr, expectEdits, options.fullParse, task.shared.get(), options.replacements},
-        observer);
+    llvm::Expected<std::string> unit = readUnit(command,
+                                                {cache ? &*cache : nullptr, expectEdits, options.fullParse,
+                                                 task.shared.get(), options.replacements, disk},
+                                                observer);
     if (!unit) return errorMark + llvm::toString(unit.takeError());
     if (const auto notes = cachesUnits() ? observer->notes() : std::nullopt)
       cache->write(keyOf(command), *unit, *notes);
@@ -86,8 +86,8 @@ private:
   }
 
   static Loaded decode(StringRef bytes) {
-    std::optional<ir::Unit> unit = ir::deserialize(bytes);
-    if (!unit) return {.error = "the parser's output is damaged"};
+    StoredUnit unit;
+    if (!ir::restore(bytes, unit)) return {.error = "the parser's output is damaged"};
     return {.unit = std::move(unit)};
   }
 

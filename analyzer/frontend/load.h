@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/command.h"
+#include "ir/archive.h"
 #include "ir/unit.h"
 
 #include <cstddef>
@@ -25,8 +26,18 @@ struct LoadOptions {
   std::function<void(std::size_t finished, const Command&)> progress;
 };
 
+/// A unit as it travels and is cached. Decoding it costs more than all else in a run where nothing changed.
+struct StoredUnit {
+  std::vector<std::string> files; ///< The unit's.
+  std::string bytes;
+
+  [[nodiscard]] ir::Unit decode() const { return ir::deserialize(bytes).value(); }
+};
+
+void fields(ir::Is<StoredUnit> auto& unit, auto& io) { io(unit.files, unit.bytes); }
+
 struct Loaded {
-  std::optional<ir::Unit> unit;
+  std::optional<StoredUnit> unit;
   std::string error; ///< Why there is no unit: the cause, then any lines of Clang's diagnostics.
 };
 

@@ -1,5 +1,6 @@
 #include "frontend/observe.h"
 
+#include "frontend/memory_file.h"
 #include "frontend/resources.h"
 
 #include <llvm/Support/Endian.h>
@@ -14,28 +15,6 @@ using llvm::StringRef;
 namespace vfs = llvm::vfs;
 
 constexpr std::uint64_t absent = 0;
-
-/// A file read in full when it was opened, so that what is parsed is what was hashed.
-class ReadFile : public vfs::File {
-public:
-  ReadFile(vfs::Status state, std::string realName, std::unique_ptr<llvm::MemoryBuffer> contents)
-      : state(std::move(state)), realName(std::move(realName)), contents(std::move(contents)) {}
-
-  llvm::ErrorOr<vfs::Status> status() override { return state; }
-  llvm::ErrorOr<std::string> getName() override { return realName; }
-  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine& /*name*/,
-                                                               std::int64_t /*size*/, bool /*terminated*/,
-                                                               bool /*isVolatile*/) override {
-    if (!contents) return std::make_error_code(std::errc::bad_file_descriptor);
-    return std::move(contents);
-  }
-  std::error_code close() override { return {}; }
-
-private:
-  vfs::Status state;
-  std::string realName;
-  std::unique_ptr<llvm::MemoryBuffer> contents;
-};
 
 /// Calls `visit(question and path, answer)` for each note while it gives true.
 template <class Visit> bool allNotes(StringRef notes, Visit visit) {
@@ -76,7 +55,8 @@ llvm::ErrorOr<std::unique_ptr<vfs::File>> Observer::openFileForRead(const llvm::
   auto contents = (*file)->getBuffer(path, static_cast<std::int64_t>(state->getSize()));
   if (!contents) return fail(contents.getError());
   note(Question::Contents, path, llvm::xxh3_64bits((*contents)->getBuffer()) ^ llvm::xxh3_64bits(*realName));
-  return std::make_unique<ReadFile>(std::move(*state), std::move(*realName), std::move(*contents));
+  // Read in full by now, so that what is parsed is what was hashed.
+  return std::make_unique<MemoryFile>(std::move(*state), std::move(*realName), std::move(*contents));
 }
 
 vfs::directory_iterator Observer::dir_begin(const llvm::Twine& path, std::error_code& error) {

@@ -1,20 +1,22 @@
 #include "frontend/parse.h"
 
 #include "frontend/first_failure.h"
+#include "frontend/invocation.h"
+#include "frontend/load.h"
 #include "frontend/marked_shared.h"
 #include "frontend/shared_headers.h"
 #include "frontend/skipped_bodies.h"
 #include "frontend/sycl/kernels.h"
 #include "frontend/visibility.h"
+#include "ir/archive.h"
 #include "lower/lower.h"
 
-#include <clang/Driver/CreateInvocationFromArgs.h>
-#include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Sema/Sema.h>
+#include <clang/Serialization/ASTReader.h>
 #include <clang/Serialization/ASTWriter.h>
 
 namespace parcheck::frontend {
@@ -75,6 +77,17 @@ private:
   std::vector<const FunctionDecl*> instantiations;
 };
 
+/// The top-level declarations that this parse has made, less the libraries'.
+std::vector<Decl*> usersDeclarations(const ASTContext& context) {
+  std::vector<Decl*> found;
+  llvm::copy_if(context.getTranslationUnitDecl()->noload_decls(), std::back_inserter(found),
+                [&](const Decl* decl) {
+                  return !decl->isFromASTFile() && decl->getLocation().isValid() &&
+                         !context.getSourceManager().isInSystemHeader(decl->getLocation());
+                });
+  return found;
+}
+
 class Action : public ASTFrontendAction {
 public:
   Action(const ParseInput& input, FirstFailure& failure) : input(input), failure(failure) {}
@@ -111,28 +124,35 @@ private:
   void EndSourceFileAction() override {
     if (failure.failed()) return;
     CompilerInstance& compiler = getCompilerInstance();
-    scopeToUser(compiler.getASTContext());
+    scopeToUser(compiler);
     if (visibility != nullptr && !visibility->holds(compiler.getASTContext()))
       return failure.stop(Obstacle::HiddenHeader);
     if (input.dialect.markedShared) shareMarkedVariables(compiler.getASTContext());
-    output = ir::serialize(lower::lowerUnit(compiler.getASTContext()));
+    const ir::Unit unit = lower::lowerUnit(compiler.getASTContext());
+    output = ir::archive(StoredUnit{unit.files, ir::serialize(unit)});
     compiler.getFrontendOpts().DisableFree = true;
   }
 
-  /// Leaves the library out of the traversal scope. Only a chain can hold the user's declarations, so nothing
-  /// else that is precompiled is loaded to find them.
-  void scopeToUser(ASTContext& context) const {
-    const TranslationUnitDecl* unit = context.getTranslationUnitDecl();
+  /// Leaves the libraries out of the traversal scope.
+  void scopeToUser(CompilerInstance& compiler) const {
     std::vector<Decl*> scope;
-    llvm::copy_if(input.chain.empty() ? unit->noload_decls() : unit->decls(), std::back_inserter(scope),
-                  [&](const Decl* decl) {
-                    return decl->getLocation().isValid() &&
-                           !context.getSourceManager().isInSystemHeader(decl->getLocation());
-                  });
-    context.setTraversalScope(scope);
+    for (const Precompiled& header : input.chain) {
+      ASTReader& reader = *compiler.getASTReader();
+      serialization::ModuleFile& file = *reader.getModuleManager().lookupByFileName(header.name);
+      for (const std::uint64_t number : header.usersDeclarations)
+        scope.push_back(reader.GetLocalDecl(file, LocalDeclID::get(reader, file, number)));
+    }
+    llvm::append_range(scope, usersDeclarations(compiler.getASTContext()));
+    compiler.getASTContext().setTraversalScope(scope);
   }
 
   Visibility* visibility = nullptr;
+};
+
+class Generator : public PCHGenerator {
+public:
+  using PCHGenerator::getWriter;
+  using PCHGenerator::PCHGenerator;
 };
 
 class PrecompileAction : public Action {
@@ -148,15 +168,21 @@ private:
       compiler.getPreprocessor().addPPCallbacks(recordIncludes(compiler.getSourceManager(), *facts));
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
     consumers.push_back(Action::CreateASTConsumer(compiler, file));
-    consumers.push_back(std::make_unique<PCHGenerator>(
+    auto generator = std::make_unique<Generator>(
         compiler.getPreprocessor(), compiler.getModuleCache(), "", "", buffer, compiler.getCodeGenOpts(),
         ArrayRef<std::shared_ptr<ModuleFileExtension>>(), /*AllowASTWithErrors=*/true,
-        /*IncludeTimestamps=*/false));
+        /*IncludeTimestamps=*/false);
+    writer = &generator->getWriter();
+    consumers.push_back(std::move(generator));
     return std::make_unique<MultiplexConsumer>(std::move(consumers));
   }
 
   void EndSourceFileAction() override {
-    if (buffer->IsComplete) output.assign(buffer->Data.data(), buffer->Data.size());
+    if (!buffer->IsComplete) return;
+    std::vector<std::uint64_t> numbers;
+    for (const Decl* decl : usersDeclarations(getCompilerInstance().getASTContext()))
+      numbers.push_back(writer->getDeclID(decl).getRawValue());
+    output = Precompiled::pack(numbers, {buffer->Data.data(), buffer->Data.size()});
     if (facts == nullptr) return;
     for (const auto& [name, identifier] : getCompilerInstance().getPreprocessor().getIdentifierTable())
       if (configuresLibrary(name) || identifier->hadMacroDefinition() ||
@@ -165,38 +191,15 @@ private:
   }
 
   HeaderFacts* facts;
+  ASTWriter* writer = nullptr;
   std::shared_ptr<PCHBuffer> buffer = std::make_shared<PCHBuffer>();
 };
 
 std::vector<Precompiled> headersOf(const ParseInput& input) {
-  return input.shared == nullptr
-             ? input.chain
-             : std::vector<Precompiled>{{"/parcheck-cache/shared.pch", input.shared->bytes}};
-}
-
-IntrusiveRefCntPtr<llvm::vfs::FileSystem> withHeaders(const ParseInput& input) {
-  if (headersOf(input).empty()) return input.disk;
-  auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  for (const Precompiled& header : headersOf(input))
-    memory->addFile(header.name, 0, llvm::MemoryBuffer::getMemBuffer(header.bytes, header.name, false));
-  auto overlay = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(input.disk);
-  overlay->pushOverlay(memory);
-  return overlay;
+  return input.shared == nullptr ? input.chain : std::vector{Precompiled("shared", input.shared->bytes)};
 }
 
 void configure(CompilerInvocation& invocation, const ParseInput& input) {
-  // Set here, because the driver leaves OpenMP out of CUDA's device pass.
-  LangOptions& language = invocation.getLangOpts();
-  language.OpenMP = input.dialect.openMp;
-  language.OpenMPUseTLS = true;
-  language.OpenACC = input.dialect.openAcc == Dialect::OpenAcc::Directives ||
-                     input.dialect.openAcc == Dialect::OpenAcc::Full;
-  invocation.getFrontendOpts().SkipFunctionBodies = !input.dialect.libraryBodies;
-  invocation.getFrontendOpts().DisableFree = false;
-  invocation.getDiagnosticOpts().ShowCarets = false; // Or Clang prints its count of errors.
-
-  invocation.getDiagnosticOpts().ErrorLimit = 0;
-
   PreprocessorOptions& preprocessor = invocation.getPreprocessorOpts();
   preprocessor.SourceDateEpoch = 0; // __DATE__ and __TIME__ would make two parses differ.
   for (const auto& [path, text] : input.texts)
@@ -216,21 +219,13 @@ void configure(CompilerInvocation& invocation, const ParseInput& input) {
 
 template <class ActionType, class... Extra> Parsed run(const ParseInput& input, Extra... extra) {
   FirstFailure failure(input.dialect);
-  // The driver looks for GCC's headers from where it believes that it is.
-  std::vector<const char*> words{"/usr/bin/clang"};
-  for (const std::string& argument : input.arguments) words.push_back(argument.c_str());
-  words.push_back(input.file.c_str());
-  DiagnosticOptions options;
-  options.IgnoreWarnings = true;
   std::shared_ptr<CompilerInvocation> invocation =
-      createInvocation(words, {.Diags = CompilerInstance::createDiagnostics(*input.disk, options, &failure,
-                                                                            /*ShouldOwnClient=*/false),
-                               .VFS = input.disk});
+      invocationFor(input.arguments, input.file, input.dialect, input.disk, failure);
   if (!invocation || failure.failed()) return failure.take();
   configure(*invocation, input);
 
   auto compiler = std::make_unique<CompilerInstance>(std::move(invocation));
-  compiler->setVirtualFileSystem(withHeaders(input));
+  compiler->setVirtualFileSystem(withHeaders(input.disk, headersOf(input)));
   compiler->createDiagnostics(&failure, /*ShouldOwnClient=*/false);
   failure.isInFunction = [instance = compiler.get()] {
     return instance->getSema().CurContext->isFunctionOrMethod();

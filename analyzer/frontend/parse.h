@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/dialect.h"
+#include "frontend/precompiled.h"
 
 #include <llvm/ADT/IntrusiveRefCntPtr.h>
 #include <llvm/ADT/StringRef.h>
@@ -11,18 +12,9 @@
 #include <variant>
 #include <vector>
 
-namespace llvm::vfs {
-class FileSystem;
-}
-
 namespace parcheck::frontend {
 
 struct SharedHeaders;
-
-struct Precompiled {
-  std::string name; ///< The path at which a header built on top of this one expects it.
-  llvm::StringRef bytes;
-};
 
 struct ParseInput {
   std::vector<std::string> arguments;
@@ -51,8 +43,9 @@ struct HeaderFacts {
 /// Serialized bytes, or why there are none.
 using Parsed = std::variant<std::string, Failure>;
 
-/// Gives a serialized `ir::Unit`. It does not free the AST of a good parse, so it belongs in a worker.
+/// Gives an archived `StoredUnit`. It does not free the AST of a good parse, so it belongs in a worker.
 Parsed parse(const ParseInput& input);
+/// Gives a packed `Precompiled`.
 Parsed precompile(const ParseInput& input, HeaderFacts* facts = nullptr);
 
 } // namespace parcheck::frontend

@@ -33,8 +33,8 @@ bool startsWithSycl(StringRef preamble) {
 /// The precompiled headers under one parse, bottom first.
 class Chain {
 public:
-  Chain(const Cache& cache, ParseInput& input, Observer& observer)
-      : cache(cache), input(input), observer(observer) {}
+  Chain(const ReadOptions& options, ParseInput& input, Observer& observer)
+      : cache(*options.cache), disk(options.disk), input(input), observer(observer) {}
 
   /// Adds the header that `text` makes at `path`, and gives what stopped it otherwise. A failure is cached
   /// like a header: finding it again would take as long as the parse that the cache is there to avoid.
@@ -52,7 +52,7 @@ public:
       bytes = built.emplace_back(build(key, path, text));
     }
     if (bytes.size() == 1) return static_cast<Obstacle>(bytes.front());
-    if (!bytes.empty()) input.chain.push_back({"/parcheck-cache/" + digest(bytes) + ".pch", bytes});
+    if (!bytes.empty()) input.chain.emplace_back(digest(bytes), bytes);
     return std::nullopt;
   }
 
@@ -72,9 +72,9 @@ private:
   }
 
   const Cache& cache;
+  Observer& disk;
   ParseInput& input;
   Observer& observer;
-  Observer disk;
   std::deque<Cache::Entry> entries;
   std::deque<std::string> built;
 };
@@ -119,7 +119,8 @@ private:
   bool parsesUnpatched(const Dialect& dialect, bool precompiled) {
     const auto file = observer->getBufferForFile(command.file);
     const std::map<std::string, std::string> none;
-    const ReadOptions plain{options.cache, options.expectEdits, options.fullParse, options.shared, none};
+    const ReadOptions plain{options.cache, options.expectEdits, options.fullParse, options.shared,
+                            none,          options.disk};
     return file && std::holds_alternative<std::string>(
                        Reader(command, plain, observer, (*file)->getBuffer()).attempt(dialect, precompiled));
   }
@@ -144,7 +145,7 @@ private:
     // C's headers parse in less time than it takes to find a precompiled one unchanged.
     if (!precompiled || options.cache == nullptr || dialect.language == Language::C) return parse(input);
 
-    Chain chain(*options.cache, input, *observer);
+    Chain chain(options, input, *observer);
     const std::string shared = resourceFolder() + "/preamble.h";
     // What every CUDA file starts with.
     if (dialect.language == Language::Cuda)

@@ -20,9 +20,10 @@ struct ReadOptions {
   bool fullParse = false;
   const SharedHeaders* shared = nullptr;
   const std::map<std::string, std::string>& replacements;
+  Observer& disk; ///< What this run has learnt in checking entries of the cache.
 };
 
-/// Gives the serialized unit, and leaves in `observer` all that it depends on. Belongs in a worker.
+/// Gives the archived `StoredUnit`, and leaves in `observer` all that it depends on. Belongs in a worker.
 llvm::Expected<std::string> readUnit(const Command& command, const ReadOptions& options,
                                      const llvm::IntrusiveRefCntPtr<Observer>& observer);
 

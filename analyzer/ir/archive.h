@@ -92,7 +92,9 @@ inline std::string checksum(std::string_view bytes) {
 template <class... T> std::string archive(const T&... values) {
   std::string bytes;
   llvm::raw_string_ostream out(bytes);
+  out.SetBufferSize(4096); // Most writes are of one byte.
   detail::Writer{out}(values...);
+  out.flush();
   bytes += detail::checksum(bytes);
   return bytes;
 }

@@ -20,7 +20,7 @@ protected:
     for (const std::string& name : names) inputs.paths.push_back(scratch.path(name));
     std::vector<std::string> texts;
     for (const Loaded& each : load(llvm::cantFail(findCommands(inputs)), options))
-      texts.push_back(each.unit ? ir::print(*each.unit) : "error: " + each.error);
+      texts.push_back(each.unit ? ir::print(each.unit->decode()) : "error: " + each.error);
     return texts;
   }
 

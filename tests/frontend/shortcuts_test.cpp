@@ -93,6 +93,16 @@ TEST_F(Shortcuts, APreambleThatCannotStandAloneIsNotUsed) {
   EXPECT_THAT(expectSame("a.cpp"), isUnitWith("inside"));
 }
 
+TEST_F(Shortcuts, APreambleKeepsTheUsersOwnDeclarations) {
+  const std::string loop = "(int* a) {\n#pragma omp parallel for\nfor (int i = 0; i < 9; ++i) a[i] = 0; }\n";
+  scratch.write("own.h", "#include <stddef.h>\nvoid second" + loop + "namespace n { void third" + loop + "}");
+  flags = {"--include=" + scratch.write("forced.h", "void first" + loop)};
+  for (const char* name : {"a.cpp", "a.cu"}) {
+    scratch.write(name, "#include \"own.h\"\nvoid fourth" + loop);
+    EXPECT_THAT(expectSame(name), testing::ContainsRegex("first.*second.*third.*fourth"));
+  }
+}
+
 TEST_F(Shortcuts, AnUnchangedFileIsNotParsedAgain) {
   writeProgram();
   const std::string unit = loadOne("a.cpp");

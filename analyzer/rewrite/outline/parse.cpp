@@ -1,11 +1,9 @@
 // Runs Clang over a file to read its outline.
-#include "frontend/dialect.h"
+#include "frontend/invocation.h"
 #include "rewrite/outline/reading.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTContext.h>
-#include <clang/Driver/CreateInvocationFromArgs.h>
-#include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/Preprocessor.h>
 
@@ -83,23 +81,12 @@ private:
 llvm::Expected<Outline> parseIn(const frontend::Command& command, const frontend::Dialect& dialect,
                                 const std::set<std::string>& entries) {
   const std::vector<std::string> arguments = frontend::clangArguments(command, dialect);
-  std::vector<const char*> words{"/usr/bin/clang"}; // The driver finds GCC's headers from here.
-  for (const std::string& argument : arguments) words.push_back(argument.c_str());
-  words.push_back(command.file.c_str());
-
   const IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk(llvm::vfs::createPhysicalFileSystem());
   if (const std::error_code failure = disk->setCurrentWorkingDirectory(command.directory))
     return llvm::createFileError(command.directory, failure);
   FirstError error;
-  DiagnosticOptions options;
-  std::shared_ptr<CompilerInvocation> invocation = createInvocation(
-      words, {.Diags = CompilerInstance::createDiagnostics(*disk, options, &error, false), .VFS = disk});
   Outline outline{.command = command};
-  if (invocation) {
-    invocation->getLangOpts().OpenMP = dialect.openMp;
-    invocation->getLangOpts().OpenMPUseTLS = true;
-    invocation->getFrontendOpts().SkipFunctionBodies = true;
-    invocation->getFrontendOpts().DisableFree = false;
+  if (auto invocation = frontend::invocationFor(arguments, command.file, dialect, disk, error)) {
     outline.command.language = dialect.language;
     CompilerInstance compiler(std::move(invocation));
     compiler.setVirtualFileSystem(disk);
