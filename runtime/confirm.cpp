@@ -2,6 +2,7 @@
 
 #include "frontend/load.h"
 #include "runtime/backends/backends.h"
+#include "runtime/backends/mpirun.h"
 #include "runtime/driver.h"
 #include "runtime/openacc.h"
 
@@ -141,6 +142,7 @@ private:
     const Backend backend = backendFor(family, options.device);
     if (backend == nullptr) return;
     Planned& planned = queue.emplace_back(backend, program);
+    planned.program.ranks = acceptedRanks(program, results.regions);
     for (const model::Finding& finding : results.findings)
       if (wantsRun(finding) && familyOf(finding.rule) == family && isTarget(finding))
         planned.findings.push_back(finding);

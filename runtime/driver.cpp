@@ -63,7 +63,7 @@ public:
   }
 
   std::string write(const Signature& signature) {
-    text = "int main(void) {\n" + signature.declarations + "parcheck_choose_data();\n";
+    text = "int main(void) {\n" + signature.declarations + "parcheck_start();\n";
     std::vector<std::pair<const Shape*, Place>> outputs;
     for (const Shape& global : signature.globals) {
       outputs.emplace_back(&global, Place{global.name, global.name});
@@ -234,6 +234,7 @@ private:
       return;
     case Kind::Real: line("{0} = parcheck_real({1});", place.text, place.position()); return;
     case Kind::Lock: line("omp_init_lock(&{0});", place.text); return;
+    case Kind::Communicator: line("{0} = MPI_COMM_WORLD;", place.text); return;
     case Kind::Function: line("{0} = {1};", place.text, callback(shape)); return;
     case Kind::Record:
       for (const Shape& part : shape.parts) fill(part, place.field(part.name));

@@ -40,6 +40,10 @@ bool Program::uses(frontend::Language language) const {
   return llvm::any_of(units, [&](const Outline* unit) { return unit->command.language == language; });
 }
 
+bool Program::usesMpi() const {
+  return llvm::any_of(units, [](const Outline* unit) { return unit->includesMpi; });
+}
+
 bool Program::hasDirectives() const {
   return llvm::any_of(units, [](const Outline* unit) { return !unit->directives.empty(); });
 }

@@ -14,9 +14,11 @@ struct Program {
   std::vector<const Outline*> units; ///< The first has `main`, or the function that the driver calls.
   std::string driver;
   std::string description = "the program";
+  std::vector<int> ranks; ///< See `acceptedRanks`.
 
   [[nodiscard]] bool includesFile(llvm::StringRef path) const;
   [[nodiscard]] bool uses(frontend::Language language) const;
+  [[nodiscard]] bool usesMpi() const;
   [[nodiscard]] bool hasDirectives() const;
   [[nodiscard]] bool hasOpenAcc() const;
   /// One unit's text, ready to compile.

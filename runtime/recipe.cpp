@@ -101,6 +101,24 @@ std::string findLlvm() {
   return "";
 }
 
+std::string byRank(StringRef tagged) {
+  // A tag, as in "[1,0]<stderr>:", starts each piece that mpirun reads, and that may be in mid-line.
+  std::map<unsigned, std::string> texts;
+  unsigned rank = 0;
+  for (StringRef rest = tagged; !rest.empty();) {
+    StringRef after = rest;
+    if (unsigned number = 0; after.consume_front("[1,") && !after.consumeInteger(10, number) &&
+                             (after.consume_front("]<stdout>:") || after.consume_front("]<stderr>:"))) {
+      rank = number;
+      rest = after;
+      continue;
+    }
+    texts[rank] += rest.take_front(rest.find('[', 1));
+    rest = rest.substr(rest.find('[', 1));
+  }
+  return llvm::join(llvm::make_second_range(texts), "");
+}
+
 Workshop::~Workshop() {
   std::error_code ignored;
   if (!folder_.empty()) fs::remove_all(folder_, ignored);
@@ -120,7 +138,8 @@ llvm::Error Workshop::open() {
 Process Workshop::processOf(const Run& run) const {
   // A symbolizer would otherwise ask the network for what it lacks.
   Process process{.environment = {"TMPDIR=" + folder_, "DEBUGINFOD_URLS"}, .folder = folder_};
-  for (const std::string& word : run.words) process.words.push_back(replaceLlvm(word, llvm_));
+  for (const std::string& word : llvm::concat<const std::string>(run.launcher, run.words))
+    process.words.push_back(replaceLlvm(word, llvm_));
   for (const std::string& variable : run.environment)
     process.environment.push_back(replaceLlvm(variable, llvm_));
   return process;
@@ -173,7 +192,12 @@ llvm::Expected<Finished> Workshop::run(const Run& run, double seconds,
     process.input = fs::path(folder_) / inputFile.str();
     if (llvm::Error error = writeFile(process.input, run.input)) return error;
   }
-  return runtime::run(process, satisfied);
+  if (!llvm::is_contained(run.launcher, tagOutput)) return runtime::run(process, satisfied);
+  llvm::Expected<Finished> finished =
+      runtime::run(process, [&](StringRef errors) { return satisfied && satisfied(byRank(errors)); });
+  if (finished)
+    for (std::string* text : {&finished->out, &finished->err}) *text = byRank(*text);
+  return finished;
 }
 
 llvm::Error emitReproducer(const std::string& folder, const Recipe& recipe, llvm::ArrayRef<Run> runs,
@@ -193,6 +217,7 @@ llvm::Error emitReproducer(const std::string& folder, const Recipe& recipe, llvm
       if (!StringRef(variable).contains('=')) words.insert(words.end(), {"-u", variable});
     llvm::copy_if(run.environment, std::back_inserter(words),
                   [](StringRef each) { return each.contains('='); });
+    llvm::append_range(words, run.launcher);
     llvm::append_range(words, run.words);
     commands += "printf '== %s\\n' " + shellWord(llvm::join(run.words, " ")) + "\n" + shellLine(words) +
                 " <" + (files.contains(inputFile.str()) ? inputFile.str() : "/dev/null") + "\n";

@@ -20,8 +20,13 @@ inline constexpr llvm::StringLiteral llvmFolder = "@LLVM@";
 /// Empty where there is no Clang on PATH.
 std::string findLlvm();
 
+/// In a launcher, this has each rank's output kept whole, one rank after the other.
+inline constexpr llvm::StringLiteral tagOutput = "--tag-output";
+
+using Words = std::vector<std::string>;
+
 struct Step {
-  std::vector<std::string> words;
+  Words words;
   std::string cachedOutput; ///< Names the output of a step that reads only the harness's own sources.
 };
 
@@ -34,13 +39,20 @@ struct Recipe {
 };
 
 struct Run {
-  std::vector<std::string> environment;
-  std::vector<std::string> words{"./program"};
+  Words environment;
+  Words words{"./program"};
   std::string input; ///< If not empty, the standard input in place of the user's.
   /// How it departs from the program as given, as in "with the input 3". Such a run can bear a finding out,
   /// and never makes one.
   std::string variation;
+  Words launcher; ///< Goes before the words.
+
+  void vary(const std::string& how) { variation += (variation.empty() ? "" : " and ") + how; }
+  bool operator==(const Run&) const = default;
 };
+
+/// The text of each rank in turn, from what mpirun printed under `tagOutput`.
+std::string byRank(llvm::StringRef tagged);
 
 /// A scratch folder, removed with this object.
 class Workshop {
@@ -64,7 +76,7 @@ private:
   std::string folder_;
   std::string llvm_ = findLlvm();
   std::map<std::string, std::string> written_;
-  std::set<std::vector<std::string>> made_;
+  std::set<Words> made_;
 };
 
 /// Writes the recipe's files, the harness's sources and a `run.sh` into `folder`.

@@ -1,6 +1,8 @@
 #include "runtime/backends/common.h"
 
 #include "frontend/resources.h"
+#include "runtime/backends/mpirun.h"
+#include "runtime/backends/plain_cuda.h"
 #include "runtime/driver.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -13,6 +15,42 @@
 namespace parcheck::runtime {
 
 using frontend::Language;
+
+namespace {
+
+std::string compiler(bool isC) { return (llvmFolder + (isC ? "/bin/clang" : "/bin/clang++")).str(); }
+
+/// Adds the step that compiles one of the harness's own sources, and gives its object.
+std::string addSupport(Recipe& recipe, const std::string& source, const Words& flags) {
+  const std::string object = llvm::sys::path::stem(source).str() + ".o";
+  Words words{compiler(true),       "-c", "-O2", "-fno-omit-frame-pointer", "-ffunction-sections",
+              "parcheck/" + source, "-o", object};
+  llvm::append_range(words, flags);
+  recipe.steps.push_back({words, object});
+  return object;
+}
+
+/// Adds the file and the step of one of the program's units, and gives its object.
+std::string addUnit(Recipe& recipe, const Program& program, const Outline& unit, const ClangBuild& build) {
+  const bool isC = unit.command.language == Language::C;
+  const std::string stem = program.stem(unit) + (build.executable == "program" ? "" : "." + build.executable);
+  const std::string file = stem + (isC ? ".c" : ".cpp");
+  recipe.files[file] = unit.command.language == Language::Cuda
+                           ? plainCudaSource(program, unit, build.prelude, build.splices(unit))
+                           : program.source(unit, build.prelude, build.splices(unit));
+  Words words{compiler(isC), "-c", file, "-o", stem + ".o"};
+  llvm::append_range(words, build.compileFlags);
+  llvm::copy_if(unit.command.flags, std::back_inserter(words), [&](llvm::StringRef flag) {
+    return !isC || !flag.starts_with("-std=") || !flag.contains("++");
+  });
+  llvm::append_values(words, "-O0", "-gline-tables-only", "-w", "-Wno-everything", "-U_FORTIFY_SOURCE",
+                      "-ffunction-sections", "-fdata-sections");
+  if (!isC && !program.driver.empty()) words.emplace_back("-fno-access-control");
+  recipe.steps.push_back({words});
+  return stem + ".o";
+}
+
+} // namespace
 
 void require(Recipe& recipe, llvm::StringRef file, llvm::StringRef what, llvm::StringRef package) {
   const std::string llvm = findLlvm();
@@ -31,43 +69,27 @@ void requireSanitizers(Recipe& recipe) {
   require(recipe, "bin/llvm-symbolizer", "llvm-symbolizer", "llvm-22");
 }
 
-void addClangBuild(Recipe& recipe, const Experiment& experiment, const ClangBuild& build) {
+void addClangBuild(Recipe& recipe, const Experiment& experiment, ClangBuild build) {
   require(recipe, "bin/clang", "Clang", "clang-22");
   const Program& program = experiment.program;
-  const std::string clang = (llvmFolder + "/bin/clang").str();
-  const bool onlyC = !program.uses(Language::Cxx) && !program.uses(Language::Cuda);
-  Words link{onlyC ? clang : clang + "++", "-o", build.executable};
-  if (program.hasOpenAcc()) {
-    recipe.steps.push_back(
-        {{clang, "-c", "parcheck/openacc.c", "-I" + frontend::resourceFolder() + "/headers/openacc"},
-         "openacc.o"});
-    link.emplace_back("openacc.o");
+  Words link{compiler(!program.uses(Language::Cxx) && !program.uses(Language::Cuda)), "-o", build.executable};
+  const MpiFlags mpi = program.usesMpi() ? mpiFlags(recipe) : MpiFlags{};
+  llvm::append_range(build.compileFlags, mpi.compile);
+  llvm::append_range(build.linkFlags, mpi.link);
+  if (program.usesMpi()) build.compileFlags.emplace_back("-DPARCHECK_MPI");
+  for (const std::string& source : build.supportSources)
+    link.push_back(addSupport(recipe, source, mpi.compile));
+  if (program.hasOpenAcc())
+    link.push_back(addSupport(recipe, "openacc.c", {"-I" + frontend::resourceFolder() + "/headers/openacc"}));
+  if (program.uses(Language::Cuda)) {
+    Words flags{"-isystemcuda", "-Iparcheck", "-std=c++20", "-fno-exceptions", "-U_FORTIFY_SOURCE"};
+    if (!build.runsKernels) flags.emplace_back("-DPARCHECK_HOST_ONLY");
+    for (const char* source : {"emulator/launch.cpp", "emulator/api.cpp"})
+      link.push_back(addSupport(recipe, source, flags));
+    build.compileFlags.emplace_back("-isystemcuda");
+    build.linkFlags.emplace_back("-fsanitize=array-bounds"); // The emulator prints frames with its runtime.
   }
-  for (const std::string& source : build.supportSources) {
-    const std::string object = llvm::sys::path::stem(source).str() + ".o";
-    Words words{clang, "-c",  "-O2", "-fno-omit-frame-pointer", "-ffunction-sections", "parcheck/" + source,
-                "-o",  object};
-    llvm::append_range(words, build.supportFlags);
-    recipe.steps.push_back({words, object});
-    link.push_back(object);
-  }
-  for (const Outline* unit : program.units) {
-    const bool isC = unit->command.language == Language::C;
-    const std::string stem =
-        program.stem(*unit) + (build.executable == "program" ? "" : "." + build.executable);
-    const std::string file = stem + (isC ? ".c" : ".cpp");
-    recipe.files[file] = build.source(*unit);
-    Words words{isC ? clang : clang + "++", "-c", file, "-o", stem + ".o"};
-    llvm::append_range(words, build.compileFlags);
-    llvm::copy_if(unit->command.flags, std::back_inserter(words), [&](llvm::StringRef flag) {
-      return !isC || !flag.starts_with("-std=") || !flag.contains("++");
-    });
-    llvm::append_values(words, "-O0", "-gline-tables-only", "-w", "-Wno-everything", "-U_FORTIFY_SOURCE",
-                        "-ffunction-sections", "-fdata-sections");
-    if (!isC && !program.driver.empty()) words.emplace_back("-fno-access-control");
-    recipe.steps.push_back({words});
-    link.push_back(stem + ".o");
-  }
+  for (const Outline* unit : program.units) link.push_back(addUnit(recipe, program, *unit, build));
   llvm::append_range(link, build.linkFlags);
   llvm::append_range(link, experiment.options.linkFlags);
   // Functions that are never called may need what is not at hand.

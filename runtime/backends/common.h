@@ -7,20 +7,22 @@
 
 namespace parcheck::runtime {
 
-using Words = std::vector<std::string>;
-
 struct ClangBuild {
   std::string executable = "program";
-  std::function<std::string(const Outline&)> source;
+  std::string prelude;
+  std::function<std::vector<Splice>(const Outline&)> splices = [](const Outline&) {
+    return std::vector<Splice>();
+  };
   Words compileFlags;
   Words linkFlags;
-  Words supportFlags;
   Words supportSources; ///< Under the harness's folder.
+  bool runsKernels =
+      false; ///< Otherwise a CUDA program has the device's memory, and its launches do nothing.
 };
 
 /// Adds the files and steps of one unoptimised build, since an optimiser may delete the access that is at
-/// fault.
-void addClangBuild(Recipe& recipe, const Experiment& experiment, const ClangBuild& build);
+/// fault. A program that uses MPI gets Open MPI, and one that uses CUDA the emulator.
+void addClangBuild(Recipe& recipe, const Experiment& experiment, ClangBuild build);
 /// Sets the recipe's obstacle unless Clang's installation has the file.
 void require(Recipe& recipe, llvm::StringRef file, llvm::StringRef what, llvm::StringRef package);
 void requireSanitizers(Recipe& recipe);

@@ -1,6 +1,7 @@
 // CUDA with no GPU: the program is rewritten into C++ and linked with the emulator in runtime/support.
 #include "runtime/backends/backends.h"
 #include "runtime/backends/common.h"
+#include "runtime/backends/mpirun.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -9,54 +10,6 @@
 
 namespace parcheck::runtime {
 namespace {
-
-void rewriteShared(const outline::SharedVariable& shared, std::set<Span>& declarations,
-                   std::vector<Splice>& splices) {
-  // Several variables may share one declaration.
-  if (!shared.isStatic && declarations.insert(shared.type).second)
-    splices.push_back(shared.externToken ? Splice{*shared.externToken, "static"}
-                                         : Splice{shared.type.front(), "static "});
-  splices.push_back({shared.nameToken, "(&" + shared.name + ")"});
-  splices.push_back({shared.end, llvm::formatv(" = ::__parcheck::{0}Shared{{{1}}",
-                                               shared.externToken ? "Dynamic" : "", quoted(shared.name))});
-}
-
-std::vector<Splice> asPlainCode(const Outline& unit) {
-  std::vector<Splice> splices;
-  for (const Span body : unit.kernelBodies) {
-    splices.push_back(
-        {{body.file, body.begin + 1, body.begin + 1}, " ::__parcheck::forEachThread([=]() mutable {"});
-    splices.push_back({{body.file, body.end - 1, body.end}, "}); }"});
-  }
-  for (const outline::KernelLaunch& launch : unit.launches) {
-    const llvm::StringRef configuration = unit.text(launch.configuration).drop_front(3).drop_back(3);
-    splices.push_back(
-        {launch.callee.front(), "::__parcheck::launch(" + configuration.str() + ") ? void() : "});
-    splices.push_back({launch.configuration, ""});
-  }
-  for (const Span kernel : unit.kernelPointers) {
-    splices.push_back({kernel.front(), "::__parcheck::typed("});
-    splices.push_back({kernel.back(), ")"});
-  }
-  for (const Span token : unit.noinlineTokens) splices.push_back({token, ""});
-  std::set<Span> declarations;
-  for (const outline::SharedVariable& shared : unit.sharedVariables)
-    rewriteShared(shared, declarations, splices);
-  return splices;
-}
-
-std::string sourceOf(const Program& program, const Outline& unit) {
-  if (unit.command.language != frontend::Language::Cuda) return program.source(unit, "", {});
-  std::string variables;
-  for (const auto [index, name] : llvm::enumerate(unit.deviceVariables))
-    variables += llvm::formatv(
-        "static const bool parcheck_variable{0} = ::__parcheck::declareGlobal({1}, &{2}, sizeof {2});\n",
-        index, quoted(name), name);
-  const unsigned arch = unit.command.gpuArch != 0 ? unit.command.gpuArch : 80;
-  return program.source(unit,
-                        llvm::formatv("#define __CUDA_ARCH__ {0}0\n#include \"parcheck/emulator.h\"\n", arch),
-                        asPlainCode(unit), variables);
-}
 
 /// The blocks of the pending witnesses, as PARCHECK_BLOCKS takes them.
 std::string witnessBlocks(const Experiment& experiment) {
@@ -87,26 +40,25 @@ llvm::Error runEmulated(Experiment& experiment) {
       experiment.isPending("cuda-index-overflow")
           ? "-fsanitize=array-bounds,signed-integer-overflow,unsigned-integer-overflow,implicit-conversion"
           : "-fsanitize=array-bounds";
-  Recipe recipe;
   for (const Outline* unit : program.units)
     if (!unit->beyondEmulation.empty())
       return llvm::createStringError("the emulator cannot run this: " + unit->beyondEmulation +
                                      "; try --device=gpu");
-  addClangBuild(
-      recipe, experiment,
-      {.source = [&](const Outline& unit) { return sourceOf(program, unit); },
-       .compileFlags = {"-isystemcuda", "-fsanitize=thread", checks, "-fno-sanitize-thread-atomics",
-                        "-fno-sanitize-thread-func-entry-exit", "-mllvm",
-                        "-tsan-instrument-read-before-write", "-fno-threadsafe-statics"},
-       // Host code may call OpenMP's library, though its directives run serially.
-       .linkFlags = {"-fsanitize=array-bounds", program.hasDirectives() ? "-fopenmp" : "-fno-openmp"},
-       .supportFlags = {"-isystemcuda", "-Iparcheck", "-std=c++20", "-fno-exceptions", "-U_FORTIFY_SOURCE"},
-       .supportSources = {"emulator/launch.cpp", "emulator/api.cpp"}});
+  Recipe recipe;
+  addClangBuild(recipe, experiment,
+                {.compileFlags = {"-fsanitize=thread", checks, "-fno-sanitize-thread-atomics",
+                                  "-fno-sanitize-thread-func-entry-exit", "-mllvm",
+                                  "-tsan-instrument-read-before-write", "-fno-threadsafe-statics"},
+                 // Host code may call OpenMP's library, though its directives run serially.
+                 .linkFlags = {program.hasDirectives() ? "-fopenmp" : "-fno-openmp"},
+                 .runsKernels = true});
   requireSanitizers(recipe);
   std::vector<Run> runs = inputRuns(experiment);
-  for (Run& run : runs)
+  for (Run& run : runs) {
+    run = onRanks(experiment, run);
     llvm::append_values(run.environment, watchedEvents(experiment), witnessBlocks(experiment),
                         "UBSAN_OPTIONS=" + sanitizerOptions());
+  }
   llvm::Expected<Finished> last = experiment.attempt(recipe, runs);
   if (last && last->reason == Finished::Reason::Time && !experiment.pending().empty())
     last = experiment.attempt(recipe, abridged(runs.front()));

@@ -3,6 +3,7 @@
 #include "runtime/answers.h"
 #include "runtime/backends/backends.h"
 #include "runtime/backends/common.h"
+#include "runtime/backends/mpirun.h"
 #include "runtime/backends/steer.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -91,6 +92,7 @@ private:
                   "__kmpc_fork_teams", "__kmpc_omp_task_alloc"};
     llvm::append_values(wrapped, "__kmpc_doacross_init", "__kmpc_doacross_wait", "__kmpc_doacross_post",
                         "time");
+    if (program.usesMpi()) llvm::append_values(wrapped, "MPI_Init", "MPI_Init_thread");
     if (hasLanes) wrapped.emplace_back("__kmpc_fork_call");
     // The C library guards some of these with a lock, so their use bears out a finding and does not make one.
     if (!experiment.findings.empty())
@@ -99,11 +101,8 @@ private:
     Recipe recipe;
     addClangBuild(
         recipe, experiment,
-        {.source =
-             [&](const Outline& unit) {
-               return program.source(unit, "#include \"parcheck/steering.h\"\n",
-                                     steer(unit, experiment.regions));
-             },
+        {.prelude = "#include \"parcheck/steering.h\"\n",
+         .splices = [&](const Outline& unit) { return steer(unit, experiment.regions); },
          // A pattern in place of stale memory makes an unset private copy show.
          .compileFlags = {"-fopenmp", "-fsanitize=thread", "-ftrivial-auto-var-init=pattern"},
          .linkFlags = {"-fopenmp", "-fsanitize=thread", "-Wl,--wrap=" + llvm::join(wrapped, ",--wrap=")},
@@ -136,7 +135,8 @@ private:
     if (!llvm::all_of(experiment.regions, isProved)) run.environment.emplace_back("PARCHECK_TEAM_LOCKS=1");
     if (experiment.isPending("omp-lock-misuse") && timing.seed % 2 == 1)
       run.environment.emplace_back("KMP_CONSISTENCY_CHECK=all");
-    return run;
+    if (program.uses(frontend::Language::Cuda)) run.vary("with its kernels left out");
+    return onRanks(experiment, std::move(run));
   }
 
   /// Shows what sprintf, strcpy and their kin touch. The sanitizer does not see all of a library's own locks,
@@ -144,7 +144,7 @@ private:
   static Run watchingTheLibrary(Run run) {
     for (std::string& variable : run.environment)
       if (variable.starts_with("TSAN_OPTIONS=")) variable += " ignore_noninstrumented_modules=0";
-    run.variation = "with the C library's accesses watched";
+    run.vary("with the C library's accesses watched");
     return run;
   }
 
@@ -195,19 +195,17 @@ private:
     if (offloads) {
       // The host as a device has memory of its own, which the host's fallback has not.
       const Words flags{"-fopenmp", "-fopenmp-targets=" + llvm::sys::getProcessTriple()};
-      addClangBuild(recipe, experiment,
-                    {"offloaded",
-                     [&](const Outline& unit) { return program.source(unit, "", offload(unit)); }, flags,
-                     flags});
+      addClangBuild(
+          recipe, experiment,
+          {.executable = "offloaded", .splices = offload, .compileFlags = flags, .linkFlags = flags});
       require(recipe, "lib/libomptarget.so", "LLVM's offloading runtime", "liboffload-22-dev");
       require(recipe, "bin/clang-linker-wrapper", "clang-linker-wrapper", "clang-tools-22");
     }
-    addClangBuild(
-        recipe, experiment,
-        {"serial",
-         [&](const Outline& unit) { return program.source(unit, "", serialize(unit, finding.region)); },
-         {"-fopenmp", "-ftrivial-auto-var-init=pattern"},
-         {"-fopenmp"}});
+    addClangBuild(recipe, experiment,
+                  {.executable = "serial",
+                   .splices = [&](const Outline& unit) { return serialize(unit, finding.region); },
+                   .compileFlags = {"-fopenmp", "-ftrivial-auto-var-init=pattern"},
+                   .linkFlags = {"-fopenmp"}});
     if (llvm::Error error = experiment.workshop.build(recipe)) {
       if (offloads) experiment.runCount = 0;
       return error;
@@ -290,8 +288,9 @@ private:
 } // namespace
 
 llvm::Error runOpenMp(Experiment& experiment) {
-  if (experiment.program.uses(frontend::Language::Cuda))
-    return llvm::createStringError("OpenMP code in a CUDA program is not run");
+  // ThreadSanitizer cannot run beside the emulator's threads, and without kernels the host has other data.
+  if (experiment.program.uses(frontend::Language::Cuda) && experiment.findings.empty())
+    return llvm::createStringError("OpenMP code in a CUDA program is run only to test a finding");
   return OpenMp(experiment).run();
 }
 

@@ -8,10 +8,22 @@
 #ifdef __cplusplus
 #include <new>
 #endif
+#ifdef PARCHECK_MPI
+#include <mpi.h>
+#endif
 
 static int parcheck_data;
 
-static inline void parcheck_choose_data(void) {
+#ifdef PARCHECK_MPI
+static void parcheck_finish(void) { MPI_Finalize(); }
+#endif
+
+static inline void parcheck_start(void) {
+#ifdef PARCHECK_MPI
+  int provided = 0;
+  MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &provided);
+  atexit(parcheck_finish);
+#endif
   const char* text = getenv("PARCHECK_DATA");
   parcheck_data = text ? (int)strtol(text, NULL, 10) : 0;
 }

@@ -250,8 +250,6 @@ WRAP_STATEFUL(char*, ctime, asctime, (const time_t* time), (time))
 
 // The watchdog
 
-static int firstThreads[4]; // The main thread, and two that are not the program's: ours and the sanitizer's.
-
 static int listThreads(int* threads, int capacity) {
   int count = 0;
   DIR* folder = opendir("/proc/self/task");
@@ -262,10 +260,40 @@ static int listThreads(int* threads, int capacity) {
   return count;
 }
 
+/// The threads that are not the program's: ours, the sanitizer's and MPI's.
+static atomic_int helpers[maxThreads];
+static atomic_uint helperCount;
+
+static int isAmong(int thread, const int* threads, int count) {
+  for (int i = 0; i < count; ++i)
+    if (threads[i] == thread) return 1;
+  return 0;
+}
+
+static void addHelpers(const int* others, int otherCount) {
+  int threads[maxThreads];
+  const int count = listThreads(threads, maxThreads);
+  for (int i = 0; i < count; ++i)
+    if (!isAmong(threads[i], others, otherCount)) helpers[helperCount++ % maxThreads] = threads[i];
+}
+
+// NOLINTBEGIN(misc-use-internal-linkage,bugprone-macro-parentheses)
+#define WRAP_INIT(name, parameters, arguments)                                                               \
+  WRAP(int, name, parameters) {                                                                              \
+    int before[maxThreads];                                                                                  \
+    const int count = listThreads(before, maxThreads);                                                       \
+    const int result = __real_##name arguments;                                                              \
+    addHelpers(before, count);                                                                               \
+    return result;                                                                                           \
+  }
+WRAP_INIT(MPI_Init, (int* argc, char*** argv), (argc, argv))
+WRAP_INIT(MPI_Init_thread, (int* argc, char*** argv, int level, int* given), (argc, argv, level, given))
+// NOLINTEND(misc-use-internal-linkage,bugprone-macro-parentheses)
+
 /// Only another thread can wake one that spins for a lock or sleeps on a futex.
 static int needsWaking(int thread) {
-  for (unsigned i = 0; i < sizeof firstThreads / sizeof *firstThreads; ++i)
-    if (thread == firstThreads[i] && thread != getpid()) return 1;
+  for (unsigned i = 0; i < helperCount && i < maxThreads; ++i)
+    if (thread == helpers[i]) return 1;
   for (unsigned i = 0; i < waiterCount && i < maxThreads; ++i)
     if (waiters[i].thread == thread && waiters[i].what && waiters[i].what != atBarrier) return 1;
   char text[64];
@@ -324,6 +352,6 @@ __attribute__((constructor)) static void start(void) {
   teamsLockApart = getenv("PARCHECK_TEAM_LOCKS") != NULL;
   pthread_t watchdog;
   if (pthread_create(&watchdog, NULL, watch, NULL) == 0) pthread_detach(watchdog);
-  listThreads(firstThreads, sizeof firstThreads / sizeof *firstThreads);
+  addHelpers(&(int){getpid()}, 1);
   requireArcher();
 }

@@ -97,6 +97,7 @@ struct Shape {
     View,
     Record,
     Lock,
+    Communicator,
     Function,
     Other
   };
@@ -127,6 +128,7 @@ struct Outline {
   std::vector<SourceFile> files; ///< The main file, then the user's own headers.
   std::vector<Include> includes;
   bool hasMain = false;
+  bool includesMpi = false;
   std::set<std::string> defined; ///< Symbols, for choosing what to link.
   std::set<std::string> needed;
   std::vector<Signature> signatures;

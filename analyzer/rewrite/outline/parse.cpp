@@ -25,10 +25,11 @@ class IncludeRecorder : public PPCallbacks {
 public:
   explicit IncludeRecorder(Reading& reading) : reading(reading) {}
 
-  void InclusionDirective(SourceLocation hash, const clang::Token& /*keyword*/, StringRef /*name*/,
+  void InclusionDirective(SourceLocation hash, const clang::Token& /*keyword*/, StringRef name,
                           bool /*angled*/, CharSourceRange nameRange, OptionalFileEntryRef /*file*/,
                           StringRef /*searchPath*/, StringRef /*relativePath*/, const Module* /*module*/,
                           bool /*imported*/, SrcMgr::CharacteristicKind kind) override {
+    reading.outline.includesMpi |= name == "mpi.h" || name.ends_with("/mpi.h");
     const SourceLocation end = nameRange.getEnd();
     directive = SrcMgr::isSystem(kind) ? std::nullopt : reading.expanded({hash, end});
     if (!directive) return;

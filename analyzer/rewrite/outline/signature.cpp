@@ -38,6 +38,8 @@ public:
       shape.kind = Kind::Integer;
     else if (type->isRealFloatingType() || type->isTemplateTypeParmType())
       shape.kind = Kind::Real;
+    else if (llvm::StringRef(shape.type).ends_with("MPI_Comm"))
+      shape.kind = Kind::Communicator;
     else if (depth == maxDepth)
       return shape;
     else if (const QualType function = calledAs(declared); !function.isNull())
@@ -61,8 +63,10 @@ public:
     Qualifiers dropped;
     type = context.getUnqualifiedArrayType(type, dropped);
     const std::string full = type.getCanonicalType().getAsString(policy);
+    // The program is built with another mpi.h, which has other types behind MPI's names.
     const bool hasName =
-        !llvm::StringRef(full).contains("(unnamed") && !llvm::StringRef(full).contains("(anonymous");
+        llvm::none_of(std::array{"(unnamed", "(anonymous", "parcheck_mpi_"},
+                      [&](const char* sign) { return llvm::StringRef(full).contains(sign); });
     return context.getLangOpts().CPlusPlus && !type->isDependentType() && hasName ? full
                                                                                   : type.getAsString(policy);
   }

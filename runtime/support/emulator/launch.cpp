@@ -223,6 +223,7 @@ void runThreads() {
 void configure(dim3 grid, dim3 block, size_t sharedBytes) { configured = {grid, block, sharedBytes}; }
 
 void runGrid(const void* closure, size_t bytes, void (*call)(void*)) {
+  if (!runsKernels) return;
   if (running != nullptr) Reporter::giveUp("the emulator cannot launch a kernel from a kernel");
   Device& state = device();
   const std::scoped_lock lock(state.mutex);
@@ -284,6 +285,7 @@ void copyUnseen(void* to, const void* from, unsigned bytes) { memcpy(to, from, b
 
 } // namespace __parcheck
 
+#ifndef PARCHECK_HOST_ONLY
 // The program is compiled with ThreadSanitizer's instrumentation and linked with these in place of its
 // runtime, which could not hold a million threads. NOLINTBEGIN(misc-use-internal-linkage)
 extern "C" {
@@ -331,3 +333,4 @@ void __ubsan_on_report() {
 }
 }
 // NOLINTEND(misc-use-internal-linkage)
+#endif

@@ -11,6 +11,14 @@
 
 namespace __parcheck {
 
+/// The harness defines this to test a program's host code under ThreadSanitizer, which cannot follow fibers
+/// and leaves little address space.
+#ifdef PARCHECK_HOST_ONLY
+inline constexpr bool runsKernels = false;
+#else
+inline constexpr bool runsKernels = true;
+#endif
+
 /// Address space that costs memory only where it is touched.
 inline char* reserve(std::size_t bytes) {
   void* start =
@@ -141,7 +149,7 @@ public:
   std::vector<std::unique_ptr<Buffer>> buffers;
 
 private:
-  static constexpr unsigned slotBits = 27;
+  static constexpr unsigned slotBits = runsKernels ? 27 : 19;
   std::vector<Buffer*> slots_ = std::vector<Buffer*>(std::size_t{1} << 17);
   char* arena_ = reserve(slots_.size() << slotBits);
   std::size_t next_ = 0;
