@@ -1,10 +1,12 @@
-// Chooses the functions to execute, and runs every check on the regions that they reach.
+// Chooses the functions to execute, and merges what their checks find.
 #include "checks/analyze.h"
 
+#include "checks/closure.h"
 #include "checks/focus.h"
+#include "checks/memo.h"
 #include "checks/merge.h"
 #include "checks/mpi/programs.h"
-#include "checks/perf/advice.h"
+
 #include "exec/run.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -18,93 +20,8 @@ using Routines = std::vector<const ir::Routine*>;
 
 namespace {
 
-/// Past this many executions of one region, its function is also checked for any arguments.
-constexpr unsigned maxContexts = 8;
-/// An execution whose check takes this much work on terms counts as one more.
-constexpr long effortOfContext = 150'000;
-
-struct Findings {
-  std::vector<Outcome> outcomes;
-  Routines skipped;
-  std::vector<const ir::Node*> entered;
-};
-
-Outcome checkRegion(Run& run, const Region& region, solve::Solver& solver, const Options& options,
-                    bool unsolved) {
-  RegionCheck check(run, region, solver, options);
-  if (unsolved ||
-      llvm::any_of(region.gaps, [&](const Gap& gap) { return check.glance({{gap.guard}}).possible(); }))
-    check.seekFaultsOnly();
-  if (region.launch) {
-    if (!(check.dialect.isSycl() ? checkNdRange : checkLaunch)(check)) return check.conclude();
-    checkOverflow(check);
-    if (!check.hasFindings()) checkBounds(check);
-    checkTails(check);
-  }
-  checkRaces(check);
-  checkDivergence(check);
-  if (region.launch) {
-    checkDeviceMemory(check);
-    checkCoverage(check);
-    checkAccessors(check);
-  } else {
-    checkHazards(check);
-    checkLockOrder(check);
-    checkPrivateCopies(check);
-    checkCarriedCopies(check);
-    checkReductions(check);
-    checkMappings(check);
-  }
-  return check.conclude();
-}
-
-/// Says which of the regions that an execution reaches are to be checked.
-using Wanted = llvm::function_ref<bool(const Region&)>;
-
-Findings checkRoot(const ir::Program& program, const ir::Routine& root, const Options& options,
-                   Wanted wanted) {
-  const std::unique_ptr<Run> run = exec::run(program, root, {options.grid, options.block});
-  solve::Solver solver;
-  llvm::DenseMap<const ir::Node*, unsigned> contexts;
-  llvm::DenseMap<const ir::Node*, bool> unsolved;
-  Findings findings;
-  std::vector<const Region*> checked;
-  for (const Region& region : llvm::make_filter_range(run->regions, wanted)) {
-    const ir::Routine* entry = region.launch && region.launch->host ? region.launch->host : region.routine;
-    const ir::Node* place = (region.launch && region.launch->site ? region.launch->site : region.site).node;
-    if (++contexts[place] > maxContexts && entry != &root) {
-      run->skipped.insert(entry);
-      continue;
-    }
-    bool& open = unsolved[region.site.node];
-    const long before = run->terms.effort;
-    open = findings.outcomes
-               .emplace_back(checkRegion(*run, *checked.emplace_back(&region), solver, options, open))
-               .unsolved;
-    contexts[place] += static_cast<unsigned>((run->terms.effort - before) / effortOfContext);
-  }
-  for (auto [region, outcome] : llvm::zip(checked, findings.outcomes))
-    perf::advise(*run, *region, options, outcome);
-  findings.skipped.assign(run->skipped.begin(), run->skipped.end());
-  findings.entered.assign(run->nested.begin(), run->nested.end());
-  return findings;
-}
-
-std::vector<Findings> checkRoots(const ir::Program& program, const Routines& roots, const Options& options,
-                                 Wanted wanted) {
-  std::vector<Findings> findings(roots.size());
-  const auto checkOne = [&](std::size_t index) {
-    findings[index] = checkRoot(program, *roots[index], options, wanted);
-  };
-  if (options.jobs <= 1 || roots.size() <= 1) {
-    llvm::for_each(llvm::seq(roots.size()), checkOne);
-    return findings;
-  }
-  llvm::DefaultThreadPool pool(llvm::hardware_concurrency(options.jobs));
-  for (const std::size_t index : llvm::seq(roots.size())) pool.async(checkOne, index);
-  pool.wait();
-  return findings;
-}
+/// An entry point that takes less is checked again sooner than it is stored and read.
+constexpr long leastEffortKept = 10'000;
 
 Location placeOf(const ir::Routine& routine) { return locate(*routine.unit, routine.function->span); }
 
@@ -155,70 +72,142 @@ std::vector<const ir::Node*> regionsOf(const ir::Routine& routine) {
   return routine.function->kernel ? std::vector{&routine.function->body} : routine.regions;
 }
 
-} // namespace
+class Analysis {
+public:
+  Analysis(std::span<const ir::Unit> units, const Options& options, const Focus& focus, const Memo* memo)
+      : program_(units), options_(options), affected_(program_, focus), memo_(memo),
+        routines_(candidates(program_)) {
+    llvm::erase_if(routines_, [&](const ir::Routine* routine) { return !affected_.has(routine); });
+    Routines roots;
+    for (const ir::Routine& routine : program_.routines())
+      if (memo && routine.reachesRegion) roots.push_back(&routine);
+    digests_.emplace(program_, roots);
+  }
 
-Results analyze(std::span<const ir::Unit> units, const Options& options) {
-  return analyze(units, options, {});
-}
+  Results run() {
+    for (Routines roots = entryPoints(routines_); !roots.empty() || round_ == Round::Entries;)
+      roots = follow(roots);
+    round_ = Round::General;
+    generalized_.remove_if([&](const ir::Routine* routine) { return executed_.contains(routine); });
+    for (const Findings& findings : checkRoots({generalized_.begin(), generalized_.end()}))
+      for (const Outcome& outcome : findings.outcomes) merger_.addGeneral(outcome);
+    for (const ir::Routine* routine : routines_)
+      for (const ir::Node* region : regionsOf(*routine))
+        if (!reached_.contains(region)) merger_.addUnreached(verdictFor(*routine, *region));
+    if (affected_.hasMessages())
+      for (const Outcome& outcome : mpi::checkPrograms(program_, options_)) merger_.add(outcome);
+    return merger_.results();
+  }
 
-Results analyze(std::span<const ir::Unit> units, const Options& options, const Focus& focus) {
-  const ir::Program program(units);
-  const Affected affected(program, focus);
-  Routines routines = candidates(program);
-  llvm::erase_if(routines, [&](const ir::Routine* routine) { return !affected.has(routine); });
-  Merger merger;
-  llvm::DenseSet<const ir::Routine*> executed;
-  llvm::DenseSet<const ir::Node*> reached; // Perhaps as part of another region, which then has the verdict.
-  llvm::SetVector<const ir::Routine*> generalized;
-  bool onlyNew = false;
-  const auto wanted = [&](const Region& region) {
-    return affected.has(region) && (!onlyNew || !merger.has(region.site.location()));
+private:
+  enum class Round : std::uint8_t {
+    Entries,  ///< Entry points, and the functions that their executions did not follow.
+    Leftover, ///< Regions behind a branch that the callers in view never take, or in a cycle of calls.
+    General,  ///< Functions whose callers' values may hide a fault, or disguise one.
   };
-  for (Routines roots = entryPoints(routines); true;) {
-    executed.insert_range(roots);
+
+  bool isWanted(const Region& region) const {
+    if (round_ == Round::General)
+      return generalized_.contains(region.launch ? region.launch->host : region.routine);
+    return affected_.has(region) && (round_ == Round::Entries || !merger_.has(region.site.location()));
+  }
+
+  /// All that `isWanted` asks of a routine, for the key of a memo.
+  std::string choiceOf(const ir::Routine& routine) const {
+    std::string choice(1, static_cast<char>(round_));
+    if (round_ == Round::General) choice += generalized_.contains(&routine) ? '+' : '-';
+    if (round_ == Round::Leftover)
+      for (const ir::Node* region : regionsOf(routine))
+        choice += merger_.has(locate(*routine.unit, region->span)) ? '-' : '+';
+    return choice;
+  }
+
+  Findings check(const ir::Routine& root) const {
+    const auto afresh = [&] {
+      return checkRoot(program_, root, options_, [&](const Region& region) { return isWanted(region); });
+    };
+    if (!memo_) return afresh();
+    const Closure closure(*digests_, root);
+    const std::string key = closure.key([&](const ir::Routine& routine) { return choiceOf(routine); });
+    if (const auto bytes = memo_->find(key))
+      if (auto known = closure.decode(*bytes)) return std::move(*known);
+    Findings findings = afresh();
+    if (findings.effort >= leastEffortKept) memo_->store(key, closure.encode(findings));
+    return findings;
+  }
+
+  std::vector<Findings> checkRoots(const Routines& roots) const {
+    std::vector<Findings> findings(roots.size());
+    const auto checkOne = [&](std::size_t index) { findings[index] = check(*roots[index]); };
+    if (options_.jobs <= 1 || roots.size() <= 1) {
+      llvm::for_each(llvm::seq(roots.size()), checkOne);
+      return findings;
+    }
+    llvm::DefaultThreadPool pool(llvm::hardware_concurrency(options_.jobs));
+    for (const std::size_t index : llvm::seq(roots.size())) pool.async(checkOne, index);
+    pool.wait();
+    return findings;
+  }
+
+  void record(const Outcome& outcome) {
+    merger_.add(outcome);
+    if (outcome.roundSize && outcome.launcher && outcome.findings.empty())
+      generalized_.insert(outcome.launcher);
+    if (llvm::any_of(outcome.findings, [](const Finding& finding) {
+          return finding.rule.ends_with("loop-carried-dependence");
+        }))
+      generalized_.insert(outcome.routine);
+  }
+
+  /// Checks the roots, and gives those that are to come next.
+  Routines follow(const Routines& roots) {
+    executed_.insert_range(roots);
     llvm::SetVector<const ir::Routine*> next;
-    for (const Findings& findings : checkRoots(program, roots, options, wanted)) {
+    for (const Findings& findings : checkRoots(roots)) {
       next.insert_range(findings.skipped);
-      reached.insert_range(findings.entered);
-      for (const Outcome& outcome : findings.outcomes) {
-        merger.add(outcome);
-        if (outcome.roundSize && outcome.launcher && outcome.findings.empty())
-          generalized.insert(outcome.launcher);
-        if (llvm::any_of(outcome.findings, [](const Finding& finding) {
-              return finding.rule.ends_with("loop-carried-dependence");
-            }))
-          generalized.insert(outcome.routine);
-      }
+      reached_.insert_range(findings.entered);
+      for (const Outcome& outcome : findings.outcomes) record(outcome);
     }
     next.remove_if(
-        [&](const ir::Routine* routine) { return executed.contains(routine) || !affected.has(routine); });
-    // What is left is behind a branch that the callers in view never take, or in a cycle of calls.
-    onlyNew = next.empty();
-    for (const ir::Routine* routine : onlyNew ? routines : Routines())
-      if (!executed.contains(routine) && llvm::any_of(regionsOf(*routine), [&](const ir::Node* region) {
-            return !merger.has(locate(*routine->unit, region->span)) && !reached.contains(region);
+        [&](const ir::Routine* routine) { return executed_.contains(routine) || !affected_.has(routine); });
+    round_ = next.empty() ? Round::Leftover : Round::Entries;
+    for (const ir::Routine* routine : next.empty() ? routines_ : Routines())
+      if (!executed_.contains(routine) && llvm::any_of(regionsOf(*routine), [&](const ir::Node* region) {
+            return !merger_.has(locate(*routine->unit, region->span)) && !reached_.contains(region);
           }))
         next.insert(routine);
     for (const ir::Routine* routine : Routines(next.begin(), next.end()))
-      if (const ir::Routine* launcher = launcherOf(*routine); !executed.contains(launcher))
+      if (const ir::Routine* launcher = launcherOf(*routine); !executed_.contains(launcher))
         next.insert(launcher);
-    if (next.empty()) break;
-    roots.assign(next.begin(), next.end());
+    return {next.begin(), next.end()};
   }
 
-  const auto isOwn = [&](const Region& region) {
-    return generalized.contains(region.launch ? region.launch->host : region.routine);
-  };
-  generalized.remove_if([&](const ir::Routine* routine) { return executed.contains(routine); });
-  for (const Findings& findings :
-       checkRoots(program, {generalized.begin(), generalized.end()}, options, isOwn))
-    for (const Outcome& outcome : findings.outcomes) merger.addGeneral(outcome);
-  for (const ir::Routine* routine : routines)
-    for (const ir::Node* region : regionsOf(*routine))
-      if (!reached.contains(region)) merger.addUnreached(verdictFor(*routine, *region));
-  if (affected.hasMessages())
-    for (const Outcome& outcome : mpi::checkPrograms(program, options)) merger.add(outcome);
-  return merger.results();
+  const ir::Program program_;
+  const Options& options_;
+  const Affected affected_;
+  const Memo* memo_;
+  Routines routines_;
+  std::optional<Digests> digests_;
+  Round round_ = Round::Entries;
+  Merger merger_;
+  llvm::DenseSet<const ir::Routine*> executed_;
+  llvm::DenseSet<const ir::Node*>
+      reached_; ///< Perhaps as part of another region, which then has the verdict.
+  llvm::SetVector<const ir::Routine*> generalized_;
+};
+
+} // namespace
+
+Results analyze(std::span<const ir::Unit> units, const Options& options) {
+  return Analysis(units, options, {}, nullptr).run();
+}
+
+Results analyze(std::span<const ir::Unit> units, const Options& options, const Focus& focus) {
+  return Analysis(units, options, focus, nullptr).run();
+}
+
+Results analyze(std::span<const ir::Unit> units, const Options& options, const Memo& memo) {
+  return Analysis(units, options, {}, &memo).run();
 }
 
 std::string printModel(std::span<const ir::Unit> units, const Options& options) {

@@ -28,6 +28,19 @@ bool interleave(const Access& a, const Access& b) {
                    : floorMod(distance, step) >= sizeB && floorMod(-distance, step) >= sizeA;
 }
 
+/// Whether both accesses are made by one and the same instance only, as under `masked`.
+bool havePinnedIds(const Pair& pair) {
+  const auto pins = [&](Term id, Term condition) {
+    const bool pinning =
+        condition.is(Kind::Eq) ? condition[0] - constantPart(condition[0]) == id : condition == le(id, 0);
+    return pinning && llvm::is_contained(conjuncts(pair.b.guard), condition);
+  };
+  return !pair.amongTasks && llvm::all_of(pair.level->ids, [&](Term id) {
+    return id.constant() ||
+           llvm::any_of(conjuncts(pair.a.guard), [&](Term condition) { return pins(id, condition); });
+  });
+}
+
 class RaceCheck {
 public:
   explicit RaceCheck(RegionCheck& check)
@@ -143,7 +156,8 @@ private:
   solve::Solution conflict(Race& race, bool hulls) {
     const Pair& pair = race.pair;
     const Term same = sameObject(check_, pair, pair.a.object, pair.b.object);
-    if (pair.a.atomic && pair.b.atomic && pair.level->kind != ScopeKind::Grid) return {solve::Answer::No};
+    if ((pair.a.atomic && pair.b.atomic && pair.level->kind != ScopeKind::Grid) || havePinnedIds(pair))
+      return {solve::Answer::No};
     const Term together = same.isFalse() ? same : concurrent(check_, pair);
     // Many pairs have the same two phases, and share the answer.
     if (together.isFalse() ||

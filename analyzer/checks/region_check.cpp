@@ -43,7 +43,13 @@ RegionCheck::RegionCheck(Run& run, const Region& region, solve::Solver& solver, 
   outcome_.routine = region.routine;
   outcome_.verdict.function = namedRoutine(region).function->name;
   allow(maxWorkPerRegion);
-  addFact(region.context);
+  // Much of what the host knows is known only on a path, and the region lies on some of those.
+  for (const Term fact : conjuncts(region.context)) {
+    TermList open = fact.is(Kind::Or) ? TermList(fact->args) : TermList{fact};
+    if (open.size() > 1)
+      for (Term& alternative : open) alternative = assuming(alternative, region.context);
+    context_.insert_range(conjuncts(any(terms, open)));
+  }
   TermList offsets;
   for (const Access& access : region.accesses) offsets.push_back(access.offset);
   // What an index is multiplied by is a size. `conclude` lists the assumption.
@@ -81,7 +87,8 @@ TermList RegionCheck::complete(const Question& question, TermList* leftOut) {
   llvm::append_range(conditions, conjuncts(factsOf(conditions)));
   TermList unused;
   for (const Term given : question.given) llvm::append_range(unused, conjuncts(given));
-  llvm::append_range(unused, llvm::reverse(facts_));
+  llvm::append_range(unused, facts_);
+  llvm::append_range(unused, llvm::reverse(context_));
   if (unused.empty()) return conditions;
 
   llvm::DenseSet<Term> relevant;
@@ -95,7 +102,7 @@ TermList RegionCheck::complete(const Question& question, TermList* leftOut) {
     llvm::erase_if(unused, [&](Term fact) {
       const TermList& values = leavesOf(fact);
       if (llvm::none_of(values, [&](Term value) { return relevant.contains(value); })) return false;
-      if (conditions.size() >= most || fact->depth > maxFactDepth) {
+      if ((conditions.size() >= most || fact->depth > maxFactDepth) && !facts_.contains(fact)) {
         if (leftOut) leftOut->push_back(fact);
         return true;
       }

@@ -104,7 +104,8 @@ private:
 
   solve::Solver& solver_;
   long lastEffort_ = 0;
-  llvm::SetVector<Term> facts_;
+  llvm::SetVector<Term> facts_;   ///< Each joins every question that it bears on.
+  llvm::SetVector<Term> context_; ///< Only so many of these do.
   llvm::DenseMap<Term, TermList> leaves_;
   llvm::DenseSet<std::pair<Term, Term>> refuted_;
   std::map<std::uint32_t, model::Substitution> seconds_;

@@ -43,6 +43,8 @@ public:
   /// The work that may still be done; at zero every answer that needs any is Unknown.
   void setBudget(long work) { budget_ = work; }
   bool exhausted() const { return budget_ <= 0; }
+  /// All that has been done so far.
+  long work() const { return linear_.work(); }
 
 private:
   Solution search(llvm::ArrayRef<model::Term> asked, llvm::ArrayRef<model::Term> minimized, bool thorough);

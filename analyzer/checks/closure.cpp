@@ -1,0 +1,100 @@
+#include "checks/closure.h"
+
+#include "model/finding_fields.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/xxhash.h>
+
+namespace parcheck::checks {
+
+namespace {
+
+std::string digestOf(llvm::StringRef bytes) {
+  const llvm::XXH128_hash_t hash = llvm::xxh3_128bits({bytes.bytes_begin(), bytes.size()});
+  return ir::archive(hash.low64, hash.high64);
+}
+
+/// An Outcome, with numbers for its routines.
+using StoredOutcome = std::tuple<model::RegionVerdict, std::vector<Finding>, std::vector<Finding>,
+                                 std::size_t, std::size_t, bool, bool>;
+/// The number of a routine, and that of one of its regions.
+using StoredRegion = std::pair<std::size_t, std::size_t>;
+
+} // namespace
+
+Digests::Digests(const ir::Program& program, llvm::ArrayRef<const ir::Routine*> roots) {
+  for (std::vector<const ir::Routine*> open(roots.begin(), roots.end()); !open.empty();) {
+    const ir::Routine* routine = open.back();
+    open.pop_back();
+    if (!routine || entries_.contains(routine)) continue;
+    const ir::Unit& unit = *routine->unit;
+    ir::Unit alone{unit.files, {*routine->function}};
+    std::vector<std::uint8_t> written;
+    Entry& entry = entries_[routine];
+    ir::walk(routine->function->body, [&](const ir::Node& node) {
+      if (node.op == ir::Op::Function) {
+        entry.named.push_back(program.find(unit, node.text));
+        llvm::append_range(entry.named, program.overriders(node.text));
+        entry.named.push_back(nullptr);
+      } else if (node.op == ir::Op::Global) {
+        const ir::Global& global = alone.globals.emplace_back(unit.globals[node.value]);
+        written.push_back(program.isWritten(global) ? 1 : 0);
+        entry.named.push_back(program.initializer(unit, global));
+      }
+    });
+    entry.digest = digestOf(ir::serialize(alone) + ir::archive(written));
+    llvm::append_range(open, entry.named);
+  }
+}
+
+Closure::Closure(const Digests& digests, const ir::Routine& root) : digests_(digests) {
+  numbers_[&root] = 1;
+  for (std::size_t index = 0; index < numbers_.size(); ++index)
+    for (const ir::Routine* named : digests.of(numbers_.getArrayRef()[index].first).named)
+      if (named) numbers_.try_emplace(named, numbers_.size() + 1);
+}
+
+std::string Closure::key(llvm::function_ref<std::string(const ir::Routine&)> choice) const {
+  std::vector<std::tuple<std::string, std::vector<std::size_t>, std::string>> all;
+  for (const ir::Routine* routine : llvm::make_first_range(numbers_)) {
+    std::vector<std::size_t> edges;
+    for (const ir::Routine* named : digests_.of(routine).named) edges.push_back(numbers_.lookup(named));
+    all.emplace_back(digests_.of(routine).digest, std::move(edges), choice(*routine));
+  }
+  return digestOf(ir::archive(all));
+}
+
+std::string Closure::encode(const Findings& findings) const {
+  std::vector<StoredOutcome> outcomes;
+  // Binding every field keeps a new one from being lost.
+  for (const auto& [verdict, faults, advice, routine, launcher, unsolved, roundSize] : findings.outcomes)
+    outcomes.emplace_back(verdict, faults, advice, numbers_.lookup(routine), numbers_.lookup(launcher),
+                          unsolved, roundSize);
+  std::vector<std::size_t> skipped;
+  for (const ir::Routine* routine : findings.skipped) skipped.push_back(numbers_.lookup(routine));
+  const llvm::DenseSet<const ir::Node*> met(findings.entered.begin(), findings.entered.end());
+  std::vector<StoredRegion> entered;
+  for (const auto& [routine, number] : numbers_)
+    for (const auto [index, region] : llvm::enumerate(routine->regions))
+      if (met.contains(region)) entered.emplace_back(number, index);
+  return ir::archive(outcomes, skipped, entered);
+}
+
+std::optional<Findings> Closure::decode(std::string_view bytes) const {
+  std::vector<StoredOutcome> outcomes;
+  std::vector<std::size_t> skipped;
+  std::vector<StoredRegion> entered;
+  if (!ir::restore(bytes, outcomes, skipped, entered)) return std::nullopt;
+  const auto routineAt = [&](std::size_t number) {
+    return number == 0 ? nullptr : numbers_.getArrayRef()[number - 1].first;
+  };
+  Findings findings;
+  for (auto& [verdict, faults, advice, routine, launcher, unsolved, roundSize] : outcomes)
+    findings.outcomes.push_back({std::move(verdict), std::move(faults), std::move(advice), routineAt(routine),
+                                 routineAt(launcher), unsolved, roundSize});
+  for (const std::size_t number : skipped) findings.skipped.push_back(routineAt(number));
+  for (const auto& [number, index] : entered) findings.entered.push_back(routineAt(number)->regions[index]);
+  return findings;
+}
+
+} // namespace parcheck::checks

@@ -1,0 +1,80 @@
+#include "checks/root_check.h"
+
+#include "checks/perf/advice.h"
+#include "exec/run.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace parcheck::checks {
+
+using namespace model;
+
+namespace {
+
+/// Past this many executions of one region, its function is also checked for any arguments.
+constexpr unsigned maxContexts = 8;
+/// An execution whose check takes this much work counts as one more.
+constexpr long effortOfContext = 150'000;
+
+Outcome checkRegion(Run& run, const Region& region, solve::Solver& solver, const Options& options,
+                    bool unsolved) {
+  RegionCheck check(run, region, solver, options);
+  if (unsolved ||
+      llvm::any_of(region.gaps, [&](const Gap& gap) { return check.glance({{gap.guard}}).possible(); }))
+    check.seekFaultsOnly();
+  if (region.launch) {
+    if (!(check.dialect.isSycl() ? checkNdRange : checkLaunch)(check)) return check.conclude();
+    checkOverflow(check);
+    if (!check.hasFindings()) checkBounds(check);
+    checkTails(check);
+  }
+  checkRaces(check);
+  checkDivergence(check);
+  if (region.launch) {
+    checkDeviceMemory(check);
+    checkCoverage(check);
+    checkAccessors(check);
+  } else {
+    checkHazards(check);
+    checkLockOrder(check);
+    checkPrivateCopies(check);
+    checkCarriedCopies(check);
+    checkReductions(check);
+    checkMappings(check);
+  }
+  return check.conclude();
+}
+
+} // namespace
+
+Findings checkRoot(const ir::Program& program, const ir::Routine& root, const Options& options,
+                   Wanted wanted) {
+  const std::unique_ptr<Run> run = exec::run(program, root, {options.grid, options.block});
+  solve::Solver solver;
+  llvm::DenseMap<const ir::Node*, unsigned> contexts;
+  llvm::DenseMap<const ir::Node*, bool> unsolved;
+  Findings findings;
+  std::vector<const Region*> checked;
+  for (const Region& region : llvm::make_filter_range(run->regions, wanted)) {
+    const ir::Routine* entry = region.launch && region.launch->host ? region.launch->host : region.routine;
+    const ir::Node* place = (region.launch && region.launch->site ? region.launch->site : region.site).node;
+    if (++contexts[place] > maxContexts && entry != &root) {
+      run->skipped.insert(entry);
+      continue;
+    }
+    bool& open = unsolved[region.site.node];
+    const long before = run->terms.effort + solver.work();
+    open = findings.outcomes
+               .emplace_back(checkRegion(*run, *checked.emplace_back(&region), solver, options, open))
+               .unsolved;
+    contexts[place] += static_cast<unsigned>((run->terms.effort + solver.work() - before) / effortOfContext);
+  }
+  for (auto [region, outcome] : llvm::zip(checked, findings.outcomes))
+    perf::advise(*run, *region, options, outcome);
+  findings.effort = run->terms.effort + solver.work();
+  findings.skipped.assign(run->skipped.begin(), run->skipped.end());
+  findings.entered.assign(run->nested.begin(), run->nested.end());
+  return findings;
+}
+
+} // namespace parcheck::checks
