@@ -1,6 +1,7 @@
 #include "cli/analysis.h"
 
 #include "checks/focus.h"
+#include "checks/memo.h"
 #include "frontend/cache.h"
 #include "frontend/workers.h"
 #include "model/finding_fields.h"
@@ -24,6 +25,13 @@ frontend::Limits limitsFor(std::size_t units, unsigned jobs) {
   return limits;
 }
 
+std::string keyOf(const checks::Options& options) {
+  // Binding every option keeps a new one from being left out of the key. The number of jobs changes nothing.
+  const auto& [rules, grid, block, gpuArch, multiprocessor, jobs] = options;
+  const auto& [threads, blocks, sharedBytes] = multiprocessor;
+  return ir::archive(rules, grid, block, gpuArch, threads, blocks, sharedBytes);
+}
+
 /// Several units reach a region in a header. It keeps its worst verdict.
 model::Results merged(auto parts) {
   std::map<model::Location, model::RegionVerdict> regions;
@@ -45,18 +53,26 @@ model::Results merged(auto parts) {
 } // namespace
 
 std::vector<std::string> keyOf(const Units& units, const checks::Options& options) {
-  // Binding every option keeps a new one from being left out of the key. The number of jobs changes nothing.
-  const auto& [rules, grid, block, gpuArch, multiprocessor, jobs] = options;
-  const auto& [threads, blocks, sharedBytes] = multiprocessor;
-  std::vector<std::string> key{"results",
-                               ir::archive(rules, grid, block, gpuArch, threads, blocks, sharedBytes)};
+  std::vector<std::string> key{"results", keyOf(options)};
   for (const frontend::StoredUnit& unit : units.stored()) key.push_back(frontend::digest(unit.bytes));
   return key;
 }
 
 model::Results Analysis::analyze(std::span<const ir::Unit> units, const checks::Options& options,
                                  const model::Focus& focus) const {
-  return checks::analyze(units, options, focus);
+  if (!useCache_ || !focus.empty()) return checks::analyze(units, options, focus);
+  const frontend::Cache cache;
+  const auto fullKey = [chosen = keyOf(options)](const std::string& key) {
+    return std::vector<std::string>{"entry point", chosen, key};
+  };
+  const auto find = [&](const std::string& key) {
+    const auto entry = cache.read(fullKey(key));
+    return entry ? std::optional(entry->payload.str()) : std::nullopt;
+  };
+  const auto store = [&](const std::string& key, const std::string& bytes) {
+    cache.write(fullKey(key), bytes, "");
+  };
+  return checks::analyze(units, options, checks::Memo{find, store});
 }
 
 llvm::Expected<model::Results> Analysis::run(Units& units, const checks::Options& options,

@@ -3,8 +3,9 @@
 import json
 import re
 from collections import Counter
+from itertools import cycle
 
-from measures.subject import Json, Subject
+from measures.subject import EDITS, Copy, Json, Subject
 
 VERDICTS = ("safe", "safe-if", "unsafe", "unknown")
 # An apostrophe, as in "a thread's copy", opens no quotation.
@@ -39,19 +40,29 @@ def count_verdicts(subject: Subject) -> None:
         print(f"{count:8}{kinds.count([kind]):21}  {kind}")
 
 
-def compare_shortcuts(subject: Subject) -> bool:
-    subject.empty_cache()
-    reports = {
-        "full parse": subject.report("--full-parse"),
-        "empty cache": subject.report(),
-        "warm cache": subject.report(),
-    }
+def agree(reports: dict[str, Json]) -> bool:
     for kind in ("findings", "regions", "files"):
         items = {name: set(map(json.dumps, report[kind])) for name, report in reports.items()}
         for item in sorted(set[str]().union(*items.values())):
             modes = [name for name in items if item in items[name]]
             if len(modes) < len(items):
                 print(f"only with {', '.join(modes)}: {item[:300]}")
-    same = all(report == reports["full parse"] for report in reports.values())
-    print(f"a full parse, an empty cache and a warm one {'agree' if same else 'DISAGREE'}")
+    first, *others = reports.values()
+    same = all(report == first for report in others)
+    print(f"{', '.join(reports)}: {'agree' if same else 'DISAGREE'}", flush=True)
     return same
+
+
+def compare_shortcuts(subject: Subject) -> bool:
+    subject.empty_cache()
+    unchanged = {
+        "a full parse": subject.report("--full-parse"),
+        "an empty cache": subject.report(),
+        "a warm cache": subject.report(),
+    }
+    copy = Copy(subject)
+    copy.report()
+    for source, edit in zip(copy.sources[::2], cycle(EDITS.values())):
+        edit(source.file)
+    edited = {"the cache after edits": copy.report(), "no cache": copy.report("--no-cache")}
+    return agree(unchanged) & agree(edited)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from measures.subject import Copy, Source, Subject
+from measures.subject import EDITS, Copy, Source, Subject, append_function
 
 TIDY = "clang-tidy-22"
 STEADY_SECONDS = 0.3  # A command is repeated until its runs have taken this long, and the median is kept.
@@ -42,13 +42,6 @@ def measure(command: Sequence[str | Path], prepare: Callable[[], object] = lambd
         prepare()
         runs.append(run_once(command))
     return sorted(runs, key=lambda run: run.cpu)[len(runs) // 2]
-
-
-def edit(file: Path) -> None:
-    """Appends a function. The file may be a link to the original, so it is replaced."""
-    text = file.read_bytes()
-    file.unlink()
-    file.write_bytes(text + f"\nint edited_{time.time_ns()}(void) {{ return 0; }}\n".encode())
 
 
 def row(name: str, ours: Cost, theirs: float) -> None:
@@ -102,36 +95,41 @@ class Timer:
         print(f"{'-j2 over -j1, wall clock':<28}{one.wall / two.wall:.2f}x")
 
     def single_files(self) -> None:
-        cold, edited, memory = [], [], []
+        cold, memory = [], []
+        edited: dict[str, list[float]] = {name: [] for name in EDITS}
         for source in self.sample:
             copy = Path(shutil.copyfile(source.file, self.subject.scratch / source.file.name))
             command = [str(self.subject.parcheck), "-j1", str(copy), "--", f"-iquote{source.file.parent}"]
             command += source.flags
             peer = self.peer(source)
             first = measure(command, self.subject.empty_cache)
-            again = measure(command, partial(edit, copy))
             cold.append(peer.cpu / first.cpu)
             memory.append(first.peak_mib / peer.peak_mib)
-            if source.flags[0] != "-xc":
-                edited.append(peer.cpu / again.cpu)
+            times = {"clang-tidy": peer.cpu, "empty cache": first.cpu}
+            for name, edit in EDITS.items() if source.flags[0] != "-xc" else ():
+                times[name] = measure(command, partial(edit, copy)).cpu
+                edited[name].append(peer.cpu / times[name])
             if self.verbose:
-                print(f"{source.file.name:<28}clang-tidy {peer.cpu:.3f} s,", end=" ")
-                print(f"empty cache {first.cpu:.3f} s, after an edit {again.cpu:.3f} s", flush=True)
+                print(f"{source.file.name}:", ", ".join(f"{name} {cpu:.3f} s" for name, cpu in times.items()))
         print(f"{len(self.sample)} files, each alone:")
         spread("  empty cache", cold, "faster")
-        spread("  after an edit", edited, "faster")
+        for name, ratios in edited.items():
+            spread(f"  {name}", ratios, "faster")
         spread("  peak memory", memory, "of clang-tidy's")
 
     def edits_in_project(self) -> None:
         """The whole project is checked after an edit to one file, and clang-tidy checks that file alone."""
         copy = Copy(self.subject)
         copy.output()
-        first, later = [], []
+        command = copy.command("-j1")
+        ratios: dict[str, list[float]] = {name: [] for name in ("first edit", *EDITS)}
         for source in self.sample:
-            change = partial(edit, Path(copy.moved(str(source.file))))
-            change()
-            first.append(self.peer(source).cpu / run_once(copy.command("-j1")).cpu)
-            later.append(self.peer(source).cpu / measure(copy.command("-j1"), change).cpu)
+            file = Path(copy.moved(str(source.file)))
+            # This run also precompiles the file's preamble.
+            append_function(file)
+            ratios["first edit"].append(self.peer(source).cpu / run_once(command).cpu)
+            for name, edit in EDITS.items():
+                ratios[name].append(self.peer(source).cpu / measure(command, partial(edit, file)).cpu)
         print(f"{len(self.sample)} files edited in turn; the project, beside clang-tidy on that file:")
-        spread("  a file's first edit", first, "faster")
-        spread("  its later edits", later, "faster")
+        for name, each in ratios.items():
+            spread(f"  {name}", each, "faster")

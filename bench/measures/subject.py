@@ -1,11 +1,13 @@
 """The project that is measured: how parcheck is run on it, and a copy of it that may be edited."""
 
+import codecs
 import json
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -50,6 +52,24 @@ class Subject:
     def empty_cache() -> None:
         """bench/project has pointed the variable at a temporary folder."""
         shutil.rmtree(os.environ["XDG_CACHE_HOME"], ignore_errors=True)
+
+
+def rewrite(file: Path, text: bytes) -> None:
+    file.unlink()  # It may be a link to the original.
+    file.write_bytes(text)
+
+
+def append_function(file: Path) -> None:
+    """The least edit: no entry point reaches the function."""
+    rewrite(file, file.read_bytes() + f"\nint edited_{time.time_ns()}(void) {{ return 0; }}\n".encode())
+
+
+def insert_line(file: Path) -> None:
+    """The greatest: every function of the file moves."""
+    rewrite(file, b"\n" + file.read_bytes().removeprefix(codecs.BOM_UTF8))
+
+
+EDITS = {"a function appended": append_function, "a line put at the top": insert_line}
 
 
 def copy_or_link(source: str, target: str) -> None:

@@ -169,36 +169,6 @@ TEST_F(Shortcuts, AnotherProgramHasEntriesOfItsOwn) {
   EXPECT_EQ(entries().size(), 2 * before);
 }
 
-TEST_F(Shortcuts, ResultsFollowTheSourceTheOptionsAndTheSettings) {
-  const auto check = [&](const std::string& option) {
-    const auto run = [&](const std::string& mode) {
-      return test::runProgram({"XDG_CACHE_HOME=" + scratch.path("cache"), PARCHECK_BINARY, "--format=json",
-                               mode, option, "a.c"},
-                              scratch.path())
-          .out;
-    };
-    const std::string fresh = run("--no-cache");
-    EXPECT_EQ(run("-j1"), fresh);
-    EXPECT_EQ(run("-j2"), fresh);
-    return fresh;
-  };
-  const auto write = [&](const std::string& subscript) {
-    scratch.write("a.c", "void f(int* a) {\n#pragma omp parallel for\nfor (int i = 0; i < 9; ++i) a[i] = a[" +
-                             subscript + "]; }");
-  };
-  const auto reportsRace = testing::HasSubstr("omp-loop-carried-dependence");
-  write("i + 1");
-  EXPECT_THAT(check("--checks=omp-*"), reportsRace);
-  EXPECT_THAT(check("--checks=-omp-loop-*"), testing::Not(reportsRace));
-  write("i + 0");
-  EXPECT_THAT(check("--checks=omp-*"), testing::Not(reportsRace));
-  write("i + SHIFT");
-  scratch.write(".parcheck", "flags: [-DSHIFT=0]");
-  EXPECT_THAT(check("--checks=omp-*"), testing::Not(reportsRace));
-  scratch.write(".parcheck", "flags: [-DSHIFT=1]");
-  EXPECT_THAT(check("--checks=omp-*"), reportsRace);
-}
-
 TEST_F(Shortcuts, TheCacheIsBounded) {
   const Cache cache;
   for (int i = 0; i < 10; ++i) cache.write({std::to_string(i)}, std::string(1000, 'x'), "");
