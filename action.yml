@@ -1,5 +1,5 @@
 name: parcheck
-description: Checks OpenMP, CUDA and MPI code, and annotates the findings.
+description: Checks OpenMP, CUDA, MPI, SYCL and OpenACC code, and annotates the findings.
 inputs:
   args:
     description: Paths and options, quoted as in a shell, such as `-p build --baseline known.json`.

@@ -3,6 +3,7 @@
 #include "cli/fixes.h"
 #include "cli/output.h"
 #include "cli/project.h"
+#include "frontend/database.h"
 
 #include <algorithm>
 
@@ -22,6 +23,7 @@ Exit status: 0 nothing to report; 1 an error or a warning; 2 wrong usage, or a f
 
 /// Loads the project, and analyses it unless only a dump is wanted.
 llvm::Expected<model::Results> examine(Project& project, const CheckOptions& options) {
+  if (options.dump == Dump::Commands) return model::Results{};
   const Progress progress(project.commands.size());
   progress.show(0, "");
   project.load(progress);
@@ -30,25 +32,29 @@ llvm::Expected<model::Results> examine(Project& project, const CheckOptions& opt
   return project.analyze();
 }
 
+void dump(Project& project, Dump stage, llvm::raw_ostream& out) {
+  if (stage == Dump::Commands) out << frontend::print(project.commands);
+  if (stage == Dump::Model) out << checks::printModel(project.units.decoded(), project.analysis);
+  if (stage == Dump::Ir)
+    for (const ir::Unit& unit : project.units.decoded()) out << ir::print(unit);
+}
+
 llvm::Expected<Exit> check(const CommandLine& line, const CheckOptions& options, AfterCheck afterCheck) {
   auto project = Project::open(line, options);
   if (!project) return project.takeError();
   if (llvm::Error error = refuseToOverwrite(options, project->commands)) return error;
-  if (options.dump == Dump::Commands) {
-    llvm::outs() << frontend::print(project->commands);
-    return Exit::Clean;
-  }
   auto results = examine(*project, options);
   if (!results) return results.takeError();
   report::Sources sources(project->root);
   Exit status = Exit::Clean;
   for (const model::FileStatus& file : project->files)
     if (!file.error.empty()) status = fail(sources.path(file.file) + ": " + file.error);
-  if (options.dump == Dump::Model)
-    llvm::outs() << checks::printModel(project->units.decoded(), project->analysis);
-  if (options.dump == Dump::Ir)
-    for (const ir::Unit& unit : project->units.decoded()) llvm::outs() << ir::print(unit);
-  if (options.dump != Dump::None) return status;
+  if (options.dump != Dump::None) {
+    if (llvm::Error error =
+            writeFile(options.output, [&](llvm::raw_ostream& out) { dump(*project, options.dump, out); }))
+      return error;
+    return status;
+  }
 
   if (options.diff) printFixes(*project, sources);
   const Applied applied = options.fix ? applyFixes(*project, sources) : Applied{};
@@ -83,11 +89,7 @@ llvm::Expected<Exit> check(const CommandLine& line, const CheckOptions& options,
 } // namespace
 
 Exit runCheck(const CommandLine& line, const CheckOptions& options, AfterCheck afterCheck) {
-  if (options.paths.empty() && options.database.empty())
-    return fail(
-        "no files to check; name files or folders, or a build folder with -p (see 'parcheck --help')");
-  if (options.fix && options.diff)
-    return fail("--fix changes the files and --diff leaves them alone; choose one");
+  if (llvm::Error error = options.validate()) return fail(std::move(error));
   llvm::Expected<Exit> status = check(line, options, afterCheck);
   return status ? *status : fail(status.takeError());
 }

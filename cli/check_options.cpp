@@ -1,6 +1,7 @@
 #include "cli/check_options.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Threading.h>
 
 namespace parcheck::cli {
@@ -74,13 +75,27 @@ CheckOptions::CheckOptions()
       fullParse("full-parse", cl::desc("Take none of the parser's shortcuts; slower, with the same result")) {
 }
 
+llvm::Error CheckOptions::validate() const {
+  if (paths.empty() && database.empty())
+    return llvm::createStringError(
+        "no files to check; name files or folders, or a build folder with -p (see 'parcheck --help')");
+  // As a script's unset variable gives. It must not stand for the working directory, least of all under
+  // --fix.
+  if (llvm::is_contained(paths, "") || output.empty())
+    return llvm::createStringError("the name of a file is empty");
+  if (fix && diff)
+    return llvm::createStringError("--fix changes the files and --diff leaves them alone; choose one");
+  if (!llvm::sys::fs::is_directory(root))
+    return llvm::createStringError("--root names '" + root.getValue() + "', which is not a folder");
+  return llvm::Error::success();
+}
+
 unsigned CheckOptions::jobCount() const {
   return jobs != 0 ? jobs : llvm::hardware_concurrency().compute_thread_count();
 }
 
 llvm::Expected<report::Settings> CheckOptions::settings() const {
   report::Settings settings{.checks = report::RuleGlobs(llvm::join(checks, ",")),
-
                             .strict = strict,
                             .reportUnusedNolint = reportUnusedNolint};
   if (llvm::Error error = settings.checks.validate()) return error;

@@ -24,6 +24,8 @@ struct Shard {
 struct CheckOptions {
   CheckOptions();
 
+  /// Finds what is missing or contradictory.
+  [[nodiscard]] llvm::Error validate() const;
   /// All but the rules, which depend on each file's settings.
   [[nodiscard]] llvm::Expected<checks::Options> analysis() const;
   /// What goes on top of each file's settings.

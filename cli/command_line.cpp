@@ -6,6 +6,7 @@
 #include <llvm/Support/CommandLine.h>
 
 #include <algorithm>
+#include <array>
 
 namespace parcheck::cli {
 
@@ -26,8 +27,20 @@ CommandLine::CommandLine(std::string name, llvm::ArrayRef<const char*> words) : 
 bool CommandLine::parse(llvm::StringRef overview) const {
   std::vector<const char*> words{name_.c_str()};
   llvm::append_range(words, options_);
-  return llvm::cl::ParseCommandLineOptions(static_cast<int>(words.size()), words.data(), overview,
-                                           &llvm::errs());
+  std::string complaint;
+  llvm::raw_string_ostream errors(complaint);
+  if (llvm::cl::ParseCommandLineOptions(static_cast<int>(words.size()), words.data(), overview, &errors))
+    return true;
+  // For a compiler's flag, LLVM would suggest whichever option of ours is spelt most like it.
+  const llvm::StringRef unknown =
+      llvm::StringRef(complaint).split("line argument '").second.split("'.").first;
+  if (llvm::any_of(
+          std::array{"-I", "-D", "-U", "-O", "-W", "-std=", "-fopen", "-isystem", "-include", "-arch"},
+          [&](const char* start) { return unknown.starts_with(start); }))
+    fail("'" + unknown + "' is no option of parcheck; a compiler's flags go last, after '--'");
+  else
+    llvm::errs() << complaint;
+  return false;
 }
 
 Exit fail(llvm::Error error) { return fail(llvm::toString(std::move(error))); }

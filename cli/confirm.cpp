@@ -66,6 +66,10 @@ llvm::Expected<runtime::Options> settle(const ConfirmOptions& given, const Check
   for (const std::string& path : paths)
     if (const std::error_code error = llvm::sys::fs::access(path, llvm::sys::fs::AccessMode::Exist))
       return llvm::createFileError(path, error);
+  if (llvm::sys::fs::is_directory(given.input))
+    return llvm::createFileError(given.input, std::make_error_code(std::errc::is_a_directory));
+  if (llvm::sys::fs::is_regular_file(given.emit))
+    return llvm::createFileError(given.emit, std::make_error_code(std::errc::not_a_directory));
   if (!given.input.empty()) options.input = frontend::realPath(given.input);
   options.dataFiles.assign(given.data.begin(), given.data.end());
   for (const llvm::StringRef flag : line.rest())
@@ -76,8 +80,7 @@ llvm::Expected<runtime::Options> settle(const ConfirmOptions& given, const Check
 }
 
 /// One line for each finding, and one for each file that has none.
-void printTable(const model::Results& results, llvm::raw_ostream& out) {
-  const report::Sources sources(frontend::realPath("."));
+void printTable(const model::Results& results, const report::Sources& sources, llvm::raw_ostream& out) {
   std::vector<std::array<std::string, 3>> rows{{"file", "diagnosis", "outcome"}};
   for (const model::FileStatus& file : results.files) {
     const std::size_t before = rows.size();
@@ -128,7 +131,7 @@ Exit confirmCommand(const CommandLine& line) {
     return error;
   });
   llvm::outs().flush();
-  if (seen.files.size() > 1) printTable(seen, llvm::errs());
+  if (seen.files.size() > 1) printTable(seen, report::Sources(frontend::realPath(check.root)), llvm::errs());
   if (!options->emitFolder.empty() && llvm::sys::fs::exists(options->emitFolder))
     llvm::errs() << "Each folder under '" << report::printable(options->emitFolder)
                  << "' has a reproducer; start its run.sh.\n";

@@ -2,6 +2,7 @@
 
 #include "cli/analysis.h"
 #include "frontend/cache.h"
+#include "frontend/database.h"
 #include "model/finding_fields.h"
 #include "rewrite/diff.h"
 #include "rewrite/fixer.h"

@@ -15,8 +15,23 @@ bool hasContents(const std::string& file) {
   return !fs::file_size(file, size) && size != 0;
 }
 
-/// A plain file is replaced at once, so no reader sees half of it; links, devices and pipes are written
-/// through.
+void writeFormat(const report::Report& report, report::Sources& sources, const CheckOptions& options,
+                 llvm::raw_ostream& out) {
+  const bool colour =
+      options.colour == Colour::Always || (options.colour == Colour::Auto && out.has_colors() &&
+                                           llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty());
+  switch (options.format.getValue()) {
+  case Format::Text: return report::writeText(report, sources, {options.verdicts, colour}, out);
+  case Format::Json: return report::writeJson(report, sources, out);
+  case Format::Sarif: return report::writeSarif(report, sources, out);
+  case Format::Github: return report::writeGithub(report, sources, out);
+  case Format::Gitlab: return report::writeGitlab(report, sources, out);
+  case Format::Html: return report::writeHtml(report, sources, out);
+  }
+}
+
+} // namespace
+
 llvm::Error writeFile(const std::string& file, llvm::function_ref<void(llvm::raw_ostream&)> write) {
   fs::file_status status;
   if (file != "-" && (fs::status(file, status, /*Follow=*/false) || fs::is_regular_file(status)))
@@ -36,29 +51,15 @@ llvm::Error writeFile(const std::string& file, llvm::function_ref<void(llvm::raw
                : llvm::Error::success();
 }
 
-void writeFormat(const report::Report& report, report::Sources& sources, const CheckOptions& options,
-                 llvm::raw_ostream& out) {
-  const bool colour =
-      options.colour == Colour::Always || (options.colour == Colour::Auto && out.has_colors() &&
-                                           llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty());
-  switch (options.format.getValue()) {
-  case Format::Text: return report::writeText(report, sources, {options.verdicts, colour}, out);
-  case Format::Json: return report::writeJson(report, sources, out);
-  case Format::Sarif: return report::writeSarif(report, sources, out);
-  case Format::Github: return report::writeGithub(report, sources, out);
-  case Format::Gitlab: return report::writeGitlab(report, sources, out);
-  case Format::Html: return report::writeHtml(report, sources, out);
-  }
-}
-
-} // namespace
-
 llvm::Error refuseToOverwrite(const CheckOptions& options, std::span<const frontend::Command> commands) {
   if (fs::exists(options.output))
     for (const frontend::Command& command : commands)
       if (fs::equivalent(options.output, command.file))
         return llvm::createStringError("-o names '" + options.output.getValue() +
                                        "', which is being checked");
+  for (const std::string& baseline : {options.baseline.getValue(), options.writeBaseline.getValue()})
+    if (options.output != "-" && (options.output == baseline || fs::equivalent(options.output, baseline)))
+      return llvm::createStringError("-o names '" + options.output.getValue() + "', which is the baseline");
   if (!hasContents(options.writeBaseline)) return llvm::Error::success();
   llvm::Expected<report::Baseline> old = report::readBaseline(options.writeBaseline);
   if (old) return llvm::Error::success();

@@ -7,6 +7,10 @@
 
 namespace parcheck::cli {
 
+/// A plain file is replaced at once, so no reader sees half of it; links, devices and pipes are written
+/// through. "-" is the standard output.
+llvm::Error writeFile(const std::string& file, llvm::function_ref<void(llvm::raw_ostream&)> write);
+
 /// Catches an output that names a file which is not ours, as when an option's value was left out.
 llvm::Error refuseToOverwrite(const CheckOptions& options, std::span<const frontend::Command> commands);
 

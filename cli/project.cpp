@@ -2,12 +2,12 @@
 
 #include "cli/analysis.h"
 #include "cli/neighbours.h"
+#include "frontend/paths.h"
 #include "model/rules.h"
 #include "report/baseline.h"
 #include "report/triage.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/FileSystem.h>
 
 namespace parcheck::cli {
 
@@ -18,12 +18,9 @@ llvm::Expected<Project> Project::open(const CommandLine& line, const CheckOption
   if (!analysis) return analysis.takeError();
   auto shard = options.chosenShard();
   if (!shard) return shard.takeError();
-  llvm::SmallString<128> root;
-  if (const std::error_code error = llvm::sys::fs::real_path(options.root, root))
-    return llvm::createFileError(options.root, error);
 
   Project project(std::move(*settings));
-  project.root = root.str();
+  project.root = frontend::realPath(options.root);
   project.analysis = std::move(*analysis);
   project.loading_ = {
       .jobs = options.jobCount(), .useCache = !options.noCache, .fullParse = options.fullParse};

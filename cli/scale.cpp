@@ -1,5 +1,6 @@
 #include "cli/scale.h"
 
+#include "cli/output.h"
 #include "cli/progress.h"
 #include "runtime/scale/measure.h"
 #include "runtime/scale/present.h"
@@ -93,9 +94,8 @@ Exit scaleCommand(const CommandLine& line) {
   const runtime::ScaleReport report{
       *scaling, {options.predict.begin(), options.predict.end()}, llvm::join(line.rest(), " ")};
   constexpr std::array writers{runtime::writeScaleText, runtime::writeScaleJson, runtime::writeScaleHtml};
-  llvm::Error error = llvm::writeToOutput(options.output, [&](llvm::raw_ostream& out) {
+  llvm::Error error = writeFile(options.output, [&](llvm::raw_ostream& out) {
     writers.at(static_cast<std::size_t>(options.format.getValue()))(report, out);
-    return llvm::Error::success();
   });
   return error ? fail(std::move(error)) : Exit::Clean;
 }

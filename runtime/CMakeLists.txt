@@ -9,7 +9,7 @@ set_source_files_properties(answers.cpp confirm.cpp splice.cpp PROPERTIES COMPIL
 # support/ ships as source, and is compiled beside each user's program. This target holds it to the project's
 # warnings and lets clang-tidy see it; nothing links it.
 add_library(harness_support OBJECT support/steering.c support/openacc.c support/emulator/api.cpp support/emulator/launch.cpp
-                                   support/mpi/watch.c support/mpi/messages.c support/mpi/collectives.c)
+                                   support/mpi/rank.c support/mpi/watch.c support/mpi/messages.c support/mpi/collectives.c)
 target_include_directories(harness_support SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/headers/cuda ${PROJECT_SOURCE_DIR}/headers/mpi
                                                   ${PROJECT_SOURCE_DIR}/headers/openacc)
 target_include_directories(harness_support PRIVATE support)

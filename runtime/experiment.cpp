@@ -42,11 +42,11 @@ bool Experiment::isPending(llvm::StringRef rule) const {
   return llvm::any_of(pending(), [&](const model::Finding* finding) { return finding->rule == rule; });
 }
 
-bool Experiment::isOpen() const {
-  return !pending().empty() ||
-         (program.driver.empty() &&
-          std::ranges::count(regions, model::Verdict::Unknown, &model::RegionVerdict::verdict) != 0);
+bool Experiment::hasUndecided() const {
+  return std::ranges::count(regions, model::Verdict::Unknown, &model::RegionVerdict::verdict) != 0;
 }
+
+bool Experiment::isOpen() const { return !pending().empty() || (program.driver.empty() && hasUndecided()); }
 
 bool Experiment::wouldSettle(llvm::StringRef errors) const {
   const std::vector<Observation> observations = readObservations(errors.rsplit('\n').first);

@@ -28,6 +28,7 @@ public:
   [[nodiscard]] Run plainRun(const std::string& executable = "./program") const;
   [[nodiscard]] std::vector<const model::Finding*> pending() const;
   [[nodiscard]] bool isPending(llvm::StringRef rule) const;
+  [[nodiscard]] bool hasUndecided() const;
   /// Whether a finding is still to be shown, or a region that the analysis could not decide still to be
   /// tried.
   [[nodiscard]] bool isOpen() const;

@@ -13,6 +13,7 @@
 namespace parcheck::runtime {
 
 bool isConfirmed(const model::Finding& finding);
+inline bool isProved(const model::RegionVerdict& region) { return region.verdict < model::Verdict::Unknown; }
 bool covers(const model::RegionVerdict& region, const Frame& frame);
 
 /// Whether the observation is a fault of the finding's kind at the finding's place.

@@ -1,5 +1,7 @@
 #include "runtime/splice.h"
 
+#include "report/sources.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -25,7 +27,7 @@ public:
     if (llvm::is_contained(open, file)) return;
     open.push_back(file);
     const llvm::StringRef text = outline.files[file].text;
-    unsigned done = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+    unsigned done = text.starts_with(report::byteOrderMark) ? report::byteOrderMark.size() : 0;
     unsigned line = 1;
     markLine(file, line);
     for (const auto& [splice, header] : pieces) {

@@ -22,6 +22,9 @@ struct Command {
   std::vector<std::string> flags;
   unsigned gpuArch = 0; ///< 90 where the command names sm_90; 0 where it names none.
   std::string error;    ///< Why the file cannot be checked, where that is known before parsing.
+
+  /// The value of __CUDA_ARCH__.
+  [[nodiscard]] unsigned cudaArch() const { return gpuArch != 0 ? 10 * gpuArch : 800; }
 };
 
 struct Inputs {
@@ -36,8 +39,5 @@ llvm::Expected<std::vector<Command>> findCommands(const Inputs& inputs);
 
 /// Adds flags of gcc, clang or nvcc, whose relative paths start from `directory`.
 void addFlags(Command& command, std::span<const std::string> flags, const std::string& directory);
-
-/// The form that `--dump=commands` prints: a compile database for Clang, of the commands that have no error.
-std::string print(std::span<const Command> commands);
 
 } // namespace parcheck::frontend

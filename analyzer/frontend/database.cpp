@@ -89,8 +89,8 @@ llvm::Expected<std::vector<DatabaseEntry>> readDatabase(std::string path) {
   text.consume_front("\xEF\xBB\xBF");
   auto json = llvm::json::parse<std::vector<JsonEntry>>(text, "entries");
   if (!json)
-    return llvm::createStringError(
-        "'" + path + "' is not a compile database in UTF-8: " + llvm::toString(json.takeError()));
+    return llvm::createStringError("'" + path +
+                                   "' is not a compile database: " + llvm::toString(json.takeError()));
   const std::string file = realPath(path);
   std::vector<DatabaseEntry> entries;
   for (JsonEntry& each : *json) entries.push_back(interpret(std::move(each), path::parent_path(file)));

@@ -1,4 +1,4 @@
-// Reads compile_commands.json. Its source file also writes one, for `print` in command.h.
+// Reads and writes compile_commands.json.
 #pragma once
 
 #include "frontend/flags.h"
@@ -20,5 +20,8 @@ struct DatabaseEntry {
 
 /// `path` is the file or its folder. Leaves out the steps that compilers run inside themselves.
 llvm::Expected<std::vector<DatabaseEntry>> readDatabase(std::string path);
+
+/// The form that `--dump=commands` prints: a compile database for Clang, of the commands that have no error.
+std::string print(std::span<const Command> commands);
 
 } // namespace parcheck::frontend

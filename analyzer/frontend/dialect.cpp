@@ -21,7 +21,6 @@ namespace path = llvm::sys::path;
 
 /// No version takes every spelling: 5.2 refuses some that 5.1 has, and lacks those of 6.0.
 constexpr unsigned openMpVersions[] = {52, 51, 60, 45};
-constexpr unsigned defaultGpuArch = 80;
 constexpr StringRef openMpVersionFlag = "-fopenmp-version=";
 
 bool hasFlag(const Command& command, StringRef prefix) {
@@ -39,10 +38,9 @@ void addCuda(std::vector<std::string>& out, const Command& command, const Dialec
              const std::string& headers) {
   // The device pass sees the launches as well as the code under __CUDA_ARCH__. The toolkit's folders are
   // given by hand, so that the driver neither searches for one nor refuses its version.
-  const unsigned arch = command.gpuArch != 0 ? command.gpuArch : defaultGpuArch;
   out.insert(out.end(), {"-xcuda", "--cuda-device-only", "--offload-arch=sm_80", "-nocudainc", "-nocudalib",
                          "--cuda-path=" + headers, "-fgpu-rdc", "-Xclang", "-target-sdk-version=12.9",
-                         "-U__CUDA_ARCH__", "-D__CUDA_ARCH__=" + std::to_string(arch * 10)});
+                         "-U__CUDA_ARCH__", "-D__CUDA_ARCH__=" + std::to_string(command.cudaArch())});
   out.push_back("--include=" + headers + (dialect.toolkitRuntime ? "/nvcc/toolkit.h" : "/nvcc/built_in.h"));
   if (dialect.markedShared) out.push_back("--include=" + headers + "/nvcc/marked_shared.h");
 }

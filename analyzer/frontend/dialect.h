@@ -42,11 +42,11 @@ enum class Obstacle : std::uint8_t {
   Directive,
   SharedConstructor,
   HiddenHeader, ///< The file could tell the shared headers from its own.
-                // The rest are discoveries, not errors.
+
+  // The rest are discoveries, not errors.
   Cuda,
   OpenAcc,
   LibraryBodies,
-
 };
 
 /// The include folder of the toolkit that the flags or the environment lead to; empty where there is none.

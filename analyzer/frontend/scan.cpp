@@ -14,8 +14,7 @@ using llvm::StringRef;
 class Lines {
 public:
   explicit Lines(StringRef text)
-      : language(cudaLanguage()),
-        lexer(clang::SourceLocation(), language, text.begin(), text.begin(), text.end()) {
+      : lexer(clang::SourceLocation(), anyLanguage(), text.begin(), text.begin(), text.end()) {
     lexer.LexFromRawLexer(token);
   }
 
@@ -30,14 +29,6 @@ public:
   }
 
 private:
-  static clang::LangOptions cudaLanguage() {
-    clang::LangOptions options;
-    options.CPlusPlus = options.CPlusPlus11 = options.CPlusPlus14 = options.CUDA = true;
-    options.LineComment = options.RawStringLiterals = true;
-    return options;
-  }
-
-  clang::LangOptions language;
   clang::Lexer lexer;
   clang::Token token{};
   llvm::SmallVector<StringRef, 32> line;
@@ -57,6 +48,16 @@ bool isCudaLine(llvm::ArrayRef<StringRef> line) {
 }
 
 } // namespace
+
+const clang::LangOptions& anyLanguage() {
+  static const clang::LangOptions language = [] {
+    clang::LangOptions options;
+    options.CPlusPlus = options.CPlusPlus11 = options.CPlusPlus14 = options.CUDA = true;
+    options.LineComment = options.RawStringLiterals = true;
+    return options;
+  }();
+  return language;
+}
 
 std::vector<std::string> includedNames(const std::string& file) {
   std::vector<std::string> names;

@@ -6,7 +6,14 @@
 #include <string>
 #include <vector>
 
+namespace clang {
+class LangOptions;
+}
+
 namespace parcheck::frontend {
+
+/// Under these, Clang's raw lexer takes C, C++ and CUDA alike.
+const clang::LangOptions& anyLanguage();
 
 /// What each #include in the file names, whatever conditions or comments surround it.
 std::vector<std::string> includedNames(const std::string& file);

@@ -31,14 +31,11 @@ constexpr StringRef cHeaders =
     "stdint.h stdio.h stdlib.h string.h sys/stat.h sys/time.h sys/types.h time.h unistd.h ";
 constexpr StringRef cxxHeaders =
     " algorithm any array atomic bit bitset cctype cerrno cfloat charconv chrono cinttypes climits cmath "
-    "complex "
-    "concepts condition_variable cstddef cstdint cstdio cstdlib cstring ctime deque exception filesystem "
-    "fstream "
-    "functional future iomanip iosfwd iostream istream iterator limits list locale map memory mutex numeric "
-    "optional "
-    "ostream queue random ranges regex set shared_mutex span sstream stack stdexcept string string_view "
-    "thread "
-    "tuple type_traits typeinfo unordered_map unordered_set utility valarray variant vector ";
+    "complex concepts condition_variable cstddef cstdint cstdio cstdlib cstring ctime deque exception "
+    "filesystem fstream functional future iomanip iosfwd iostream istream iterator limits list locale map "
+    "memory mutex numeric optional ostream queue random ranges regex set shared_mutex span sstream stack "
+    "stdexcept string string_view thread tuple type_traits typeinfo unordered_map unordered_set utility "
+    "valarray variant vector ";
 
 bool isStandard(StringRef name, Language language) {
   const std::string word = (" " + name + " ").str();

@@ -1,5 +1,7 @@
 #include "rewrite/tokens.h"
 
+#include "frontend/scan.h"
+
 #include <clang/Lex/Lexer.h>
 
 #include <algorithm>
@@ -7,10 +9,7 @@
 namespace parcheck::rewrite {
 
 Tokens::Tokens(const std::string& source) : source_(source) {
-  clang::LangOptions language;
-  language.CPlusPlus = language.CPlusPlus11 = language.CPlusPlus14 = language.CUDA = true;
-  language.LineComment = language.RawStringLiterals = true;
-  clang::Lexer lexer({}, language, source_.begin(), source_.begin(), source_.end());
+  clang::Lexer lexer({}, frontend::anyLanguage(), source_.begin(), source_.begin(), source_.end());
   // Code and directives are matched apart, so a macro that holds half a pair of brackets upsets nothing.
   std::vector<unsigned> openInCode;
   std::vector<unsigned> openInDirective;

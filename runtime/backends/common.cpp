@@ -76,7 +76,10 @@ void addClangBuild(Recipe& recipe, const Experiment& experiment, ClangBuild buil
   const MpiFlags mpi = program.usesMpi() ? mpiFlags(recipe) : MpiFlags{};
   llvm::append_range(build.compileFlags, mpi.compile);
   llvm::append_range(build.linkFlags, mpi.link);
-  if (program.usesMpi()) build.compileFlags.emplace_back("-DPARCHECK_MPI");
+  if (program.usesMpi()) {
+    build.compileFlags.emplace_back("-DPARCHECK_MPI");
+    build.supportSources.emplace_back("mpi/rank.c");
+  }
   for (const std::string& source : build.supportSources)
     link.push_back(addSupport(recipe, source, mpi.compile));
   if (program.hasOpenAcc())

@@ -34,8 +34,6 @@ constexpr std::array timings{
     Timing{8, "dynamic", 8},  Timing{37, "static,1", 10},
 };
 
-bool isProved(const model::RegionVerdict& region) { return region.verdict < model::Verdict::Unknown; }
-
 /// The fewest threads, from three, that a round-robin schedule needs to part each witness's two iterations.
 unsigned threadsToPart(llvm::ArrayRef<const model::Finding*> findings) {
   const auto parts = [&](unsigned threads) {

@@ -50,9 +50,8 @@ std::string plainCudaSource(const Program& program, const Outline& unit, const s
     variables += llvm::formatv(
         "static const bool parcheck_variable{0} = ::__parcheck::declareGlobal({1}, &{2}, sizeof {2});\n",
         index, quoted(name), name);
-  const unsigned arch = unit.command.gpuArch != 0 ? unit.command.gpuArch : 80;
   const std::string emulator =
-      llvm::formatv("#define __CUDA_ARCH__ {0}0\n#include \"parcheck/emulator.h\"\n", arch);
+      llvm::formatv("#define __CUDA_ARCH__ {0}\n#include \"parcheck/emulator.h\"\n", unit.command.cudaArch());
   llvm::append_range(splices, asPlainCode(unit));
   return program.source(unit, prelude + emulator, std::move(splices), variables);
 }

@@ -115,13 +115,10 @@ bool getsLanes(const Outline& unit, const Directive& directive,
       }))
     return false;
   const Frame frame{unit.files[directive.pragma.file].path, directive.line};
-  const auto proved = [](const model::RegionVerdict& region) {
-    return region.verdict < model::Verdict::Unknown;
-  };
   // A loop in a function that a region calls has no verdict of its own.
   const auto holdsIt = [&](const model::RegionVerdict& region) { return covers(region, frame); };
   return llvm::any_of(regions, [&](const auto& region) {
-    return !proved(region) && (holdsIt(region) || llvm::none_of(regions, holdsIt));
+    return !isProved(region) && (holdsIt(region) || llvm::none_of(regions, holdsIt));
   });
 }
 

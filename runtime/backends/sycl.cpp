@@ -55,11 +55,9 @@ std::string whyNoRunShows(const model::Finding& finding) {
 llvm::Error runSycl(Experiment& experiment) {
   if (!experiment.program.driver.empty())
     return llvm::createStringError("no main reaches it, and no driver is written for SYCL");
-  const bool undecided =
-      std::ranges::count(experiment.regions, model::Verdict::Unknown, &model::RegionVerdict::verdict) != 0;
   // Each sanitizer needs a build of its own, which takes seconds.
   Words sanitizers;
-  if (experiment.isPending("sycl-out-of-bounds") || undecided || experiment.findings.empty())
+  if (experiment.isPending("sycl-out-of-bounds") || experiment.hasUndecided() || experiment.findings.empty())
     sanitizers.emplace_back("address");
   if (experiment.isPending("sycl-data-race")) sanitizers.emplace_back("thread");
   const std::string root =

@@ -38,6 +38,12 @@ TEST_F(CommandLine, WrongUsageGivesStatusTwoAndTheCause) {
       {{"--baseline", "absent.json", "a.c"}, "absent.json"},
       {{"-o", "absent/report", "a.c"}, "absent/report"},
       {{"-o", "/dev/full", "a.c"}, "No space"},
+      {{"--fix", ""}, "is empty"},
+      {{"a.c", "-Iinclude"}, "after '--'"},
+      {{"--root=a.c", "a.c"}, "not a folder"},
+      {{"--write-baseline", "known.json", "-o", "known.json", "a.c"}, "which is the baseline"},
+      {{"confirm", "--emit=b.c", "a.c"}, "Not a directory"},
+      {{"confirm", "--stdin=.", "a.c"}, "Is a directory"},
       {{"explain", "data-race"}, "did you mean"}};
   for (const auto& [arguments, cause] : mistakes) {
     const Outcome outcome = run(arguments);
@@ -82,6 +88,10 @@ TEST_F(CommandLine, NoOutputReplacesASourceOrALink) {
   std::filesystem::create_symlink(scratch.write("report", ""), scratch.path("link"));
   EXPECT_EQ(run({"-o", "link", "a.c"}).status, 0);
   EXPECT_THAT(scratch.read("report"), HasSubstr("No findings"));
+  EXPECT_EQ(run({"--dump=commands", "-o", "link", "a.c"}).status, 0);
+  EXPECT_THAT(scratch.read("report"), HasSubstr("-xc"));
+  EXPECT_EQ(run({"scale", "--times=1:2,2:1", "-o", "link"}).status, 0);
+  EXPECT_THAT(scratch.read("report"), HasSubstr("Serial fraction"));
 }
 
 TEST_F(CommandLine, ABaselineIsKeptWhenAFileFails) {

@@ -1,6 +1,7 @@
 // `parcheck confirm` on programs that use two models.
 #include "harness.h"
 #include "runtime/recipe.h"
+#include "support/run.h"
 
 namespace parcheck::test {
 namespace {
@@ -43,6 +44,17 @@ omp_init_lock(&lock);
 omp_set_lock(&lock); /*fault*/ /*end*/)"));
   claim("omp-lock-misuse");
   EXPECT_THAT(outcomes(), AllOf(StartsWith("fault omp-lock-misuse confirmed"), HasSubstr("hung")));
+}
+
+TEST_F(Hybrid, NoRankOutlivesARunThatIsStopped) {
+  given("wait.c", "#include <sys/file.h>\n#include <unistd.h>\n" +
+                      onRankOne("flock(open(\"" + scratch.write("held", "") + R"(", O_WRONLY), LOCK_EX);
+#pragma omp parallel /*region*/
+sleep(100); /*end*/)"));
+  options.seconds = 2;
+  outcomes();
+  EXPECT_THAT(results.regions.front().details, testing::ElementsAre(HasSubstr("past the time limit")));
+  EXPECT_EQ(runProgram({"flock", "--timeout", "20", scratch.path("held"), "true"}).status, 0);
 }
 
 TEST_F(Hybrid, ADriverStartsMpiAndGivesACommunicator) {

@@ -8,12 +8,10 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <sanitizer/asan_interface.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -170,9 +168,6 @@ void __asan_on_error(void) {
   const char* use = __asan_get_report_access_type() ? "changed" : "read";
   check_not_in_flight(__asan_get_report_address(), __asan_get_report_access_size(), use);
 }
-
-/// The launcher puts each rank in a process group of its own, which would otherwise outlive it.
-static __attribute__((constructor)) void dieWithLauncher(void) { prctl(PR_SET_PDEATHSIG, SIGKILL); }
 
 int MPI_Init_thread(int* argc, char*** argv, int required, int* provided) {
   if (ranks) watch_fail("lifecycle", &start, "rank %d started MPI a second time", rank);
