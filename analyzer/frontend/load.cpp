@@ -17,6 +17,9 @@ using llvm::StringRef;
 constexpr char unitMark = 'U';
 constexpr char errorMark = 'E';
 
+/// How a file was last parsed. Its entry in the cache begins with this.
+enum class History : char { Never, Alone, WithOthers };
+
 class Loader {
 public:
   Loader(std::span<const Command> commands, const LoadOptions& options)
@@ -26,11 +29,7 @@ public:
 
   std::vector<Loaded> run() && {
     for (std::size_t i = 0; i < commands.size(); ++i) triage(i);
-    const auto toParse =
-        llvm::map_to_vector(pending, [&](const Task& task) { return &commands[task.index]; });
-    if (!options.fullParse)
-      for (auto [task, shared] : llvm::zip(pending, shareHeaders(toParse, options.jobs)))
-        task.shared = std::move(shared);
+    if (!options.fullParse) share();
     runInWorkers(
         pending.size(), options.jobs, Limits{}, [&](std::size_t task) { return work(pending[task]); },
         [&](std::size_t task, llvm::Expected<std::string> output) {
@@ -43,7 +42,7 @@ public:
 private:
   struct Task {
     std::size_t index;
-    bool wasEdited; ///< The cache has the file as it used to be.
+    History history;
     std::shared_ptr<const SharedHeaders> shared;
   };
 
@@ -61,21 +60,40 @@ private:
     if (!command.error.empty()) return finish(index, {.error = command.error});
     const auto entry = cachesUnits() ? cache->read(keyOf(command)) : std::nullopt;
     if (entry && disk.confirms(entry->notes))
-      if (Loaded loaded = decode(entry->payload); loaded.unit) return finish(index, std::move(loaded));
-    pending.push_back({index, entry.has_value()});
+      if (Loaded loaded = decode(entry->payload.substr(1)); loaded.unit)
+        return finish(index, std::move(loaded));
+    pending.push_back({index, entry ? static_cast<History>(entry->payload.front()) : History::Never});
+  }
+
+  /// A file's first edit finds the headers that it shared before. Only a second is taken for a sign that more
+  /// will follow, and is worth precompiling the file's own preamble.
+  void share() {
+    const auto give = [&](auto wants, auto sharesOf) {
+      const auto tasks = llvm::to_vector(llvm::make_pointer_range(llvm::make_filter_range(pending, wants)));
+      const auto theirs =
+          llvm::map_to_vector(tasks, [&](const Task* task) { return &commands[task->index]; });
+      for (auto [task, shared] : llvm::zip(tasks, sharesOf(theirs))) task->shared = std::move(shared);
+    };
+    if (cache)
+      give([](const Task& task) { return task.history == History::WithOthers; },
+           [&](const auto& theirs) { return findSharedHeaders(theirs, *cache, disk); });
+    give([](const Task& task) { return task.shared == nullptr; },
+         [&](const auto& theirs) { return shareHeaders(theirs, options.jobs, cache ? &*cache : nullptr); });
   }
 
   std::string work(const Task& task) {
     const Command& command = commands[task.index];
     const auto observer = llvm::makeIntrusiveRefCnt<Observer>();
-    const bool expectEdits = task.wasEdited || commands.size() == 1;
+    const bool expectEdits = task.history != History::Never || commands.size() == 1;
     llvm::Expected<std::string> unit = readUnit(command,
                                                 {cache ? &*cache : nullptr, expectEdits, options.fullParse,
                                                  task.shared.get(), options.replacements, disk},
                                                 observer);
     if (!unit) return errorMark + llvm::toString(unit.takeError());
+    const History history =
+        task.shared && pending.size() >= minSharers ? History::WithOthers : History::Alone;
     if (const auto notes = cachesUnits() ? observer->notes() : std::nullopt)
-      cache->write(keyOf(command), *unit, *notes);
+      cache->write(keyOf(command), static_cast<char>(history) + *unit, *notes);
     return unitMark + *unit;
   }
 

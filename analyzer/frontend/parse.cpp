@@ -196,7 +196,7 @@ private:
 };
 
 std::vector<Precompiled> headersOf(const ParseInput& input) {
-  return input.shared == nullptr ? input.chain : std::vector{Precompiled("shared", input.shared->bytes)};
+  return input.shared == nullptr ? input.chain : std::vector{Precompiled("shared", input.shared->bytes())};
 }
 
 void configure(CompilerInvocation& invocation, const ParseInput& input) {

@@ -1,6 +1,5 @@
 #include "frontend/shared_headers.h"
 
-#include "frontend/observe.h"
 #include "frontend/parse.h"
 #include "frontend/paths.h"
 #include "frontend/resources.h"
@@ -19,7 +18,6 @@ namespace {
 
 using llvm::StringRef;
 
-constexpr std::size_t minSharers = 3;
 constexpr std::size_t maxGroups = 16;
 /// So many files of a group are looked at to learn which headers it uses.
 constexpr std::size_t maxSurveyed = 64;
@@ -104,7 +102,7 @@ struct Group {
   std::vector<std::size_t> members;
 };
 
-std::vector<Group> findGroups(std::span<const Command* const> commands) {
+std::vector<Group> findGroups(std::span<const Command* const> commands, std::size_t leastMembers) {
   std::map<std::tuple<Language, unsigned, std::vector<std::string>>, Group> byFlags;
   for (std::size_t i = 0; i < commands.size(); ++i) {
     const Command key = forLibrary(*commands[i]);
@@ -113,7 +111,7 @@ std::vector<Group> findGroups(std::span<const Command* const> commands) {
   }
   std::vector<Group> groups;
   for (auto& [flags, group] : byFlags)
-    if (group.members.size() >= minSharers) groups.push_back(std::move(group));
+    if (group.members.size() >= leastMembers) groups.push_back(std::move(group));
   std::ranges::sort(groups,
                     [](const Group& a, const Group& b) { return a.members.size() > b.members.size(); });
   groups.resize(std::min(groups.size(), maxGroups));
@@ -135,46 +133,75 @@ std::string headerText(const Group& group, std::span<const Command* const> comma
   return text;
 }
 
-/// Empty where the headers do not compile together.
-std::string build(const Group& group, const std::string& text) {
+std::vector<std::string> keyOf(const Group& group) {
+  std::vector<std::string> key = clangArguments(group.command, group.dialect);
+  key.emplace_back("shared");
+  return key;
+}
+
+/// Gives an archive of the bytes and of what `unpack` needs to know about them; nothing where the headers do
+/// not compile together.
+std::string build(const Group& group, const std::string& text, const Cache* cache) {
   const auto observer = llvm::makeIntrusiveRefCnt<Observer>();
   const std::string path = resourceFolder() + "/shared.h";
   HeaderFacts facts;
   const Parsed parsed = precompile(
       {clangArguments(group.command, group.dialect), group.dialect, path, {{path, text}}, observer}, &facts);
   const std::optional<std::string> notes = observer->notes();
-  if (!notes || !std::holds_alternative<std::string>(parsed)) return {};
-  return ir::archive(std::get<std::string>(parsed), *notes, facts.includes, facts.identifiers);
+  const auto* bytes = std::get_if<std::string>(&parsed);
+  if (!notes || bytes == nullptr) return {};
+  const std::string about = ir::archive(*notes, facts.includes, facts.identifiers);
+  if (cache != nullptr) cache->write(keyOf(group), *bytes, about);
+  return ir::archive(*bytes, about);
 }
 
-std::shared_ptr<const SharedHeaders> unpack(const Group& group, const std::string& bytes) {
-  auto headers = std::make_shared<SharedHeaders>(SharedHeaders{group.dialect});
+std::shared_ptr<const SharedHeaders> unpack(SharedHeaders headers, StringRef about) {
   HeaderFacts facts;
-  if (!ir::restore(bytes, headers->bytes, headers->notes, facts.includes, facts.identifiers)) return nullptr;
+  if (!ir::restore(about, headers.notes, facts.includes, facts.identifiers)) return nullptr;
   for (auto& [includer, included] : facts.includes) {
-    headers->includes.try_emplace(included);
-    headers->includes[includer].push_back(std::move(included));
+    headers.includes.try_emplace(included);
+    headers.includes[includer].push_back(std::move(included));
   }
-  headers->identifiers.insert_range(facts.identifiers);
-  return headers;
+  headers.identifiers.insert_range(facts.identifiers);
+  return std::make_shared<SharedHeaders>(std::move(headers));
 }
 
 } // namespace
 
 bool configuresLibrary(StringRef macro) { return macro.starts_with("_") || macro == "NDEBUG"; }
 
-std::vector<std::shared_ptr<const SharedHeaders>> shareHeaders(std::span<const Command* const> commands,
-                                                               unsigned jobs) {
-  std::vector<std::shared_ptr<const SharedHeaders>> result(commands.size());
-  const std::vector<Group> groups = findGroups(commands);
+StringRef SharedHeaders::bytes() const {
+  const auto* entry = std::get_if<Cache::Entry>(&storage);
+  return entry != nullptr ? entry->payload : StringRef(std::get<std::string>(storage));
+}
+
+Shares shareHeaders(std::span<const Command* const> commands, unsigned jobs, const Cache* cache) {
+  Shares shares(commands.size());
+  const std::vector<Group> groups = findGroups(commands, minSharers);
   runInWorkers(
       groups.size(), jobs, Limits{},
-      [&](std::size_t i) { return build(groups[i], headerText(groups[i], commands)); },
-      [&](std::size_t i, llvm::Expected<std::string> bytes) {
-        const auto headers = unpack(groups[i], llvm::expectedToOptional(std::move(bytes)).value_or(""));
-        for (const std::size_t member : groups[i].members) result[member] = headers;
+      [&](std::size_t i) { return build(groups[i], headerText(groups[i], commands), cache); },
+      [&](std::size_t i, llvm::Expected<std::string> output) {
+        std::string bytes;
+        std::string about;
+        if (!ir::restore(llvm::expectedToOptional(std::move(output)).value_or(""), bytes, about)) return;
+        const auto headers = unpack({groups[i].dialect, std::move(bytes)}, about);
+        for (const std::size_t member : groups[i].members) shares[member] = headers;
       });
-  return result;
+  return shares;
+}
+
+Shares findSharedHeaders(std::span<const Command* const> commands, const Cache& cache, Observer& disk) {
+  Shares shares(commands.size());
+  for (const Group& group : findGroups(commands, 1)) {
+    std::optional<Cache::Entry> entry = cache.read(keyOf(group));
+    if (!entry) continue;
+    const StringRef about = entry->notes;
+    const auto headers = unpack({group.dialect, std::move(*entry)}, about);
+    if (headers == nullptr || !disk.confirms(headers->notes)) continue;
+    for (const std::size_t member : group.members) shares[member] = headers;
+  }
+  return shares;
 }
 
 } // namespace parcheck::frontend

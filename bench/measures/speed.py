@@ -122,12 +122,12 @@ class Timer:
         copy = Copy(self.subject)
         copy.output()
         command = copy.command("-j1")
-        ratios: dict[str, list[float]] = {name: [] for name in ("first edit", *EDITS)}
+        ratios: dict[str, list[float]] = {name: [] for name in ("a first edit", "a second edit", *EDITS)}
         for source in self.sample:
             file = Path(copy.moved(str(source.file)))
-            # This run also precompiles the file's preamble.
-            append_function(file)
-            ratios["first edit"].append(self.peer(source).cpu / run_once(command).cpu)
+            for name in ("a first edit", "a second edit"):  # The second precompiles the file's preamble.
+                append_function(file)
+                ratios[name].append(self.peer(source).cpu / run_once(command).cpu)
             for name, edit in EDITS.items():
                 ratios[name].append(self.peer(source).cpu / measure(command, partial(edit, file)).cpu)
         print(f"{len(self.sample)} files edited in turn; the project, beside clang-tidy on that file:")

@@ -79,7 +79,7 @@ protected:
 
 TEST_F(ResultCache, AnEditCostsOnlyTheEntryPointsThatReachIt) {
   check();
-  EXPECT_EQ(entries().size(), 7U) << "four units, two entry points and the run";
+  EXPECT_EQ(entries().size(), 8U) << "four units, their shared headers, two entry points and the run";
   EXPECT_EQ(written(), 0U);
   scratch.write("first.c", scratch.read("first.c") + "int unreached(void) { return 0; }");
   EXPECT_EQ(written(), 2U) << "the unit and the run";

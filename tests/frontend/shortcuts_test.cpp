@@ -68,6 +68,26 @@ TEST_F(Shortcuts, SharedHeadersDoNotLeakIntoFilesThatLackThem) {
   EXPECT_THAT(expectSameAsFullParse(names), testing::Contains(isErrorWith("")).Times(1));
 }
 
+TEST_F(Shortcuts, AFirstEditFindsTheSharedHeadersAndASecondMakesAPreamble) {
+  scratch.write("library/errno.h", "#pragma once\nconstexpr int code = 1;");
+  flags = {"--sysroot=" + scratch.path()};
+  fs::create_directories(scratch.path("usr"));
+  fs::create_directory_symlink(scratch.path("library"), scratch.path("usr/include"));
+  const std::vector<std::string> names{"a.cpp", "b.cpp", "c.cpp"};
+  for (const std::string& name : names) scratch.write(name, "#include <errno.h>\nint f() { return code; }\n");
+  const auto entriesAfterEdit = [&](const std::string& name, const std::string& text) {
+    scratch.write(name, scratch.read(name) + text);
+    EXPECT_THAT(expectSameAsFullParse(names), testing::Each(isUnit()));
+    return entries().size();
+  };
+  EXPECT_EQ(entriesAfterEdit("a.cpp", ""), 4U) << "three units and the shared headers";
+  EXPECT_EQ(entriesAfterEdit("a.cpp", "int g() { return code; }"), 4U);
+  EXPECT_EQ(entriesAfterEdit("a.cpp", "int h() { return code; }"), 5U);
+  const std::vector<std::string> before = loadAll(names);
+  scratch.write("library/errno.h", "#pragma once\nconstexpr int code = 2;");
+  EXPECT_NE(expectSameAsFullParse(names), before);
+}
+
 TEST_F(Shortcuts, TheCacheFollowsEveryKindOfChange) {
   writeProgram();
   std::set<std::string> units{expectSame("a.cpp")};
