@@ -8,6 +8,16 @@ using namespace model;
 
 namespace {
 
+/// Past so many distances in unknown sizes, one question about a whole range of them is the quicker.
+constexpr std::size_t maxPlanesApart = 8;
+
+/// The monomials of an offset that all instances share: the plane, in `a[3 * n + i]`.
+MonomialList planeOf(const RegionCheck& check, Term offset) {
+  MonomialList parts(monomials(offset));
+  llvm::erase_if(parts, [&](const Monomial& one) { return check.varies(one.part); });
+  return parts;
+}
+
 Int startOf(const Cluster::Member& member) { return constantPart(member.access->offset); }
 
 /// Whether the order of accesses in the text, or the very loops that they are in, bear on their races.
@@ -66,15 +76,29 @@ std::vector<std::uintptr_t> signature(const Access& access) {
 
 Access Cluster::hull(Members some) const {
   Access all = shape_;
-  Int end = -unbounded;
+  Range bytes{unbounded, -unbounded};
+  llvm::MapVector<Term, std::vector<Int>> multiples;
   all.inRows = some.front().inRows;
   for (const Member& member : some) {
-    end = std::max(end, startOf(member) + member.access->size->range.high);
+    bytes = {std::min(bytes.low, startOf(member)),
+             std::max(bytes.high, startOf(member) + member.access->size->range.high)};
+    for (const auto& [coefficient, part] : monomials(member.plane)) multiples[part].push_back(coefficient);
     all.inRows =
         all.inRows && member.inRows ? without(all.inRows, without(all.inRows, member.inRows)) : Term();
   }
-  all.offset = all.offset + (startOf(some.front()) - constantPart(all.offset));
-  all.size = all.size.of(end - startOf(some.front()));
+  all.offset = all.offset + bytes.low;
+  all.size = all.size.of(bytes.high - bytes.low);
+  for (auto& [part, coefficients] : multiples) {
+    if (coefficients.size() < some.size()) coefficients.push_back(0);
+    const auto [least, most] = std::ranges::minmax(coefficients);
+    Int step = 0;
+    for (const Int coefficient : coefficients) step = gcd(step, coefficient - least);
+    all.offset = all.offset + part * least;
+    if (step != 0)
+      all.offset = all.offset + part * step *
+                                    part->pool->symbol("plane", Role::Counter, {0, (most - least) / step},
+                                                       Sort::Integer, false);
+  }
   return all;
 }
 
@@ -82,7 +106,7 @@ std::pair<Cluster::Members, Cluster::Members> Cluster::halves(Members some) {
   const auto gapBefore = [&](std::size_t index) { return startOf(some[index]) - startOf(some[index - 1]); };
   std::size_t cut = some.size() / 2;
   for (std::size_t index = 1; index < some.size(); ++index)
-    if (gapBefore(index) > gapBefore(cut)) cut = index;
+    if (some.front().plane == some.back().plane && gapBefore(index) > gapBefore(cut)) cut = index;
   return {some.take_front(cut), some.drop_front(cut)};
 }
 
@@ -100,7 +124,6 @@ Access Clusterer::shapeOf(const Access& access) {
   }
   Access shape = access;
   shape.guard = placingPart(check_, access.guard, {access.object, access.offset, access.clocks.phase});
-  shape.offset = access.offset - constantPart(access.offset);
   shape.stored = shape.previous = {};
   for (Term* term : {&shape.object, &shape.offset, &shape.guard, &shape.given, &shape.inRows,
                      &shape.clocks.phase, &shape.clocks.gridPhase, &shape.clocks.warpPhase})
@@ -113,17 +136,33 @@ std::vector<Cluster> Clusterer::operator()(llvm::ArrayRef<const Access*> accesse
   std::map<std::vector<std::uintptr_t>, std::size_t> numbers;
   for (const Access* access : accesses) {
     const bool alone = standsAlone(check_.region, *access);
-    const Access shape = alone ? *access : shapeOf(*access);
+    Access shape = alone ? *access : shapeOf(*access);
+    shape.offset =
+        shape.offset - sum(check_.terms, constantPart(shape.offset), planeOf(check_, shape.offset));
     std::vector<std::uintptr_t> key = signature(shape);
     key.push_back(alone ? reinterpret_cast<std::uintptr_t>(access) : shape.given->id);
     const auto [number, isNew] = numbers.try_emplace(std::move(key), clusters.size());
     if (isNew) clusters.emplace_back(shape);
-    clusters[number->second].members.push_back({access, shape.inRows});
+    clusters[number->second].members.push_back(
+        {access, shape.inRows, sum(check_.terms, 0, planeOf(check_, access->offset))});
   }
-  for (Cluster& cluster : clusters)
-    llvm::sort(cluster.members, [](const Cluster::Member& a, const Cluster::Member& b) {
-      return std::pair(startOf(a), a.access) < std::pair(startOf(b), b.access);
+  for (std::size_t index = 0, count = clusters.size(); index < count; ++index) {
+    std::vector<Cluster::Member> members = std::move(clusters[index].members);
+    llvm::sort(members, [](const Cluster::Member& a, const Cluster::Member& b) {
+      if (a.plane == b.plane) return std::pair(startOf(a), a.access) < std::pair(startOf(b), b.access);
+      const auto order = [](const Monomial& one) { return std::pair(one.part->id, one.coefficient); };
+      return std::ranges::lexicographical_compare(monomials(a.plane), monomials(b.plane), {}, order, order);
     });
+    llvm::MapVector<Term, std::vector<Cluster::Member>> planes;
+    for (const Cluster::Member& member : members) planes[member.plane].push_back(member);
+    clusters[index].members =
+        planes.size() > maxPlanesApart ? std::move(members) : std::move(planes.front().second);
+    for (auto& [plane, own] : llvm::drop_begin(planes, planes.size() > maxPlanesApart ? planes.size() : 1)) {
+      Cluster other = clusters[index];
+      other.members = std::move(own);
+      clusters.push_back(std::move(other));
+    }
+  }
   return clusters;
 }
 

@@ -5,13 +5,14 @@
 
 namespace parcheck::checks {
 
-/// Accesses that differ only in a constant offset, in which of several alike loops they are made, and in
-/// conditions that do not place them.
+/// Accesses that differ only in an offset that all instances share, in which of several alike loops they are
+/// made, and in conditions that do not place them.
 class Cluster {
 public:
   struct Member {
     const Access* access;
     Term inRows;
+    Term plane; ///< The part of its offset that is neither constant nor an instance's own.
   };
   using Members = llvm::ArrayRef<Member>;
 
@@ -33,7 +34,6 @@ class Clusterer {
 public:
   explicit Clusterer(const RegionCheck& check) : check_(check) {}
 
-  /// The clusters come in the order of their first accesses.
   std::vector<Cluster> operator()(llvm::ArrayRef<const Access*> accesses);
 
 private:

@@ -32,6 +32,9 @@ public:
     for (const Term limit : launch_.limits)
       if (cofactor(limit, id)->range.high < 0) guard &= unfolded(limit);
     if (!mentions(guard, id)) return byBlock && unguarded();
+    // One more thread in a block would only take over what the next block's first one does.
+    if (!byBlock && !launch_.blockIndex[axis_].constant() && mentions(guard, launch_.blockIndex[axis_]))
+      return false;
 
     const TermList lengths = check_.inputs(guard);
     TermList divided;

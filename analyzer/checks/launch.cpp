@@ -41,6 +41,14 @@ Site placeOf(const RegionCheck& check) {
   return check.region.launch->site ? check.region.launch->site : check.region.site;
 }
 
+/// Whether the host launches only if some value that it has asked for is at least this.
+bool wasCompared(const RegionCheck& check, Int amount) {
+  return llvm::any_of(conjuncts(check.region.context), [&](Term condition) {
+    return condition.is(Kind::Ge) && condition[0]->args.size() == 1 &&
+           constantPart(condition[0]) <= -amount && amount > 0;
+  });
+}
+
 std::string constantFault(const RegionCheck& check) {
   const Launch& launch = *check.region.launch;
   if (const auto threads = volume(launch.block).constant(); threads > maxThreadsPerBlock)
@@ -57,7 +65,8 @@ std::string constantFault(const RegionCheck& check) {
                         : defaultSharedBytes;
   if (const Int bytes =
           launch.staticSharedBytes + (launch.sharedBytes ? launch.sharedBytes.constant().value_or(0) : 0);
-      bytes > limit)
+      bytes > limit &&
+      !wasCompared(check, launch.sharedBytes ? launch.sharedBytes.constant().value_or(0) : 0))
     return words("a block needs {0} bytes of shared memory, which is over the limit of {1}", toString(bytes),
                  toString(limit));
   return {};

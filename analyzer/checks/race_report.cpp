@@ -168,44 +168,6 @@ private:
     end(finding);
   }
 
-  /// Under which an instance makes the access, if the loops inside it run.
-  Term whenMade(const Access& access) const {
-    Term condition = check_.run.terms.truth(true);
-    const auto scopes = scopesBetween(access.scope, directive_);
-    for (const Term test : conjuncts(access.guard))
-      if (llvm::none_of(scopes, [&](const Scope* scope) {
-            return scope->kind == ScopeKind::Loop && !scope->divided && mentions(test, scope->ids.front());
-          }))
-        condition &= test;
-    return condition;
-  }
-
-  /// The clause that gives each instance a copy and keeps the serial result; empty where none does.
-  std::string privateClause(const std::string& item) const {
-    Term written = check_.run.terms.truth(false);
-    const auto isSet = [&](Term guard) { return check_.ask({{guard, ~written}, {a_.given}}).impossible(); };
-    bool read = false;
-    for (const Access* use : uses_) {
-      // An earlier iteration's value would be read.
-      if (use->reads() && loop_ && !isSet(use->guard)) return "";
-      read |= use->reads();
-      if (use->writes()) written |= whenMade(*use);
-    }
-    const bool needed = (object_ && object_->readAfterRegion) || (!read && a_.offset.constant());
-    const bool outlives = (!object_ || object_->space != ir::Space::Stack) && !dialect_.isOpenAcc();
-    if (!loop_ || (!needed && !outlives)) return "private(" + item + ")";
-    // The last copy would replace the elements that no iteration sets.
-    if (object_ && object_->array && a_.size != object_->extent) return needed ? "" : "private(" + item + ")";
-    Term anyIteration = check_.run.terms.truth(true);
-    for (const Term test : conjuncts(a_.guard))
-      if (!check_.varies(test) || test.has(Instance)) anyIteration &= test;
-    for (const Scope* scope = loop_; scope->divided && scope->size; scope = scope->parent)
-      anyIteration &= lt(scope->ids.front(), scope->size);
-    if (isSet(anyIteration)) return "lastprivate(" + item + ")";
-    if (!needed) return "private(" + item + ")";
-    return written.has(Approximate | Partial) ? "" : "lastprivate(conditional:" + item + ")";
-  }
-
   bool isScalar() const { return object_ && !object_->array && a_.size == object_->extent; }
 
   /// For what OpenACC forbids, and its compilers often get right all the same.
@@ -223,7 +185,9 @@ private:
     // A library's call that changes an object, as `insert` does, builds on what the object holds.
     const bool opaque = a_.site.node->op == ir::Op::Touch && !(object_ && object_->array);
     const std::string item = opaque ? "" : clauseItem();
-    if (const std::string clause = item.empty() ? "" : privateClause(item); !clause.empty())
+    if (const std::string clause =
+            item.empty() ? "" : privateClause(check_, {uses_, directive_, loop_}, a_, item);
+        !clause.empty())
       suggestClause(finding, directive_->site, item, clause);
     else if (!item.empty())
       finding.related.push_back(
@@ -406,48 +370,5 @@ private:
 } // namespace
 
 bool reportRace(RegionCheck& check, const Race& race) { return RaceReport(check, race).write(); }
-
-const char* spelling(Operator op) {
-  switch (op) {
-  case Operator::Add: return "+";
-  case Operator::Multiply: return "*";
-  case Operator::Min: return "min";
-  case Operator::Max: return "max";
-  case Operator::BitAnd: return "&";
-  case Operator::BitOr: return "|";
-  case Operator::BitXor: return "^";
-  case Operator::LogicalAnd: return "&&";
-  case Operator::LogicalOr: return "||";
-  default: return nullptr;
-  }
-}
-
-std::optional<Operator> commonCombiner(llvm::ArrayRef<const Access*> accesses) {
-  std::optional<Operator> common;
-  for (const Access* access : accesses) {
-    if (!access->writes() || (access->implicit && !access->combiner)) continue;
-    if (!access->combiner || !spelling(*access->combiner) || (common && common != access->combiner))
-      return std::nullopt;
-    common = access->combiner;
-  }
-  return common;
-}
-
-void suggestWorksharing(const RegionCheck& check, Finding& finding, const Scope& team, const Scope& loop) {
-  finding.related.push_back(
-      {team.site.location(), words("fix: write 'parallel {0}', or put '#pragma {1} {0}' before the loop",
-                                   check.dialect.loop, check.dialect.prefix)});
-  for (const Scope* scope : {&team, &loop})
-    finding.remedies.push_back({Remedy::Kind::Clause, scope->site.location(), {}, "", check.dialect.loop});
-}
-
-void suggestClause(Finding& finding, Site directive, const std::string& variable, const std::string& clause) {
-  if (finding.rule.starts_with("acc-") && clause.starts_with("lastprivate"))
-    return finding.related.push_back(
-        {directive.location(),
-         "fix: OpenACC keeps no last value; use a reduction, or compute it after the loop"});
-  finding.remedies.push_back({Remedy::Kind::Clause, directive.location(), {}, variable, clause});
-  finding.related.push_back({directive.location(), "fix: use '" + clause + "'"});
-}
 
 } // namespace parcheck::checks

@@ -1,6 +1,7 @@
 // Names the mistake behind a race, and says how to mend it.
 #pragma once
 
+#include "checks/clauses.h"
 #include "checks/concurrency.h"
 #include "checks/provisos.h"
 
@@ -28,13 +29,5 @@ std::string both(const Pair& pair);
 
 /// True if the mistake accounts for every other race at the pair's level too.
 bool reportRace(RegionCheck& check, const Race& race);
-
-/// `+`, `max` and so on, as a reduction clause spells them; null for an operator that has no such clause.
-const char* spelling(ir::Operator op);
-/// The operator by which all the writes among `accesses` combine their values, if there is one.
-std::optional<ir::Operator> commonCombiner(llvm::ArrayRef<const Access*> accesses);
-void suggestWorksharing(const RegionCheck& check, Finding& finding, const Scope& team, const Scope& loop);
-/// Adds the remedy, and a note that states it.
-void suggestClause(Finding& finding, Site directive, const std::string& variable, const std::string& clause);
 
 } // namespace parcheck::checks

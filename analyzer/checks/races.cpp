@@ -152,6 +152,15 @@ private:
     return std::nullopt;
   }
 
+  /// A question about hulls only saves others, so it does without the facts that would split it into cases.
+  Term givenTo(const Access& access, bool hulls) {
+    Term& known = givens_[hulls ? 1 : 0][{access.given, access.guard}];
+    if (known) return known;
+    TermList facts = conjuncts(resolvedBy(access.given, access.guard));
+    llvm::erase_if(facts, [&](Term fact) { return hulls && fact.is(Kind::Or); });
+    return known = all(check_.terms, facts);
+  }
+
   /// Fills in the race's questions, and answers them under the conventions that bear on it.
   solve::Solution conflict(Race& race, bool hulls) {
     const Pair& pair = race.pair;
@@ -166,7 +175,7 @@ private:
     const Term meet = overlap(pair);
     race.meet = meet & same;
     race.happen = {{together, pair.a.guard, pair.second(pair.b.guard)},
-                   {pair.a.given, pair.second(pair.b.given)}};
+                   {givenTo(pair.a, hulls), pair.second(givenTo(pair.b, hulls))}};
     race.question =
         race.happen.with(distinctTickets(check_, pair)).with(~excluded(check_, pair)).with(same).with(meet);
     const auto grant = [&](const Premise& premise) {
@@ -294,6 +303,7 @@ private:
   bool overruns_;
   llvm::DenseSet<const Scope*> explained_;
   mutable llvm::DenseMap<Term, bool> indexed_;
+  std::array<llvm::DenseMap<std::pair<Term, Term>, Term>, 2> givens_;
 
   int doubts_ = 0;
 };

@@ -44,12 +44,7 @@ RegionCheck::RegionCheck(Run& run, const Region& region, solve::Solver& solver, 
   outcome_.verdict.function = namedRoutine(region).function->name;
   allow(maxWorkPerRegion);
   // Much of what the host knows is known only on a path, and the region lies on some of those.
-  for (const Term fact : conjuncts(region.context)) {
-    TermList open = fact.is(Kind::Or) ? TermList(fact->args) : TermList{fact};
-    if (open.size() > 1)
-      for (Term& alternative : open) alternative = assuming(alternative, region.context);
-    context_.insert_range(conjuncts(any(terms, open)));
-  }
+  context_.insert_range(conjuncts(resolvedBy(region.context, region.context)));
   TermList offsets;
   for (const Access& access : region.accesses) offsets.push_back(access.offset);
   // What an index is multiplied by is a size. `conclude` lists the assumption.

@@ -190,7 +190,20 @@ std::string recordInputs(const RegionCheck& check, Finding& finding, const Quest
     }
   }
   std::vector<std::string> shown;
-  const TermList telling = check.inputs(sources);
+  TermList telling = check.inputs(sources);
+  // What a call gave means little to a reader, unless an index or a bound is made of it.
+  TermList placing(llvm::drop_begin(sources, question.conditions.size()));
+  for (const Term condition : question.conditions)
+    llvm::copy_if(conjuncts(condition), std::back_inserter(placing),
+                  [&](Term one) { return check.varies(one); });
+  TermList direct;
+  visit(placing, [&](Term part) {
+    direct.push_back(part);
+    return !part.isCondition() || check.varies(part);
+  });
+  llvm::erase_if(telling, [&](Term input) {
+    return llvm::StringRef(check.nameOf(input)).contains("()") && !llvm::is_contained(direct, input);
+  });
   sources.append(facts);
   for (const Term input : check.inputs(sources)) {
     const std::string name = check.nameOf(input);

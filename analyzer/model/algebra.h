@@ -90,5 +90,7 @@ TermList conjuncts(Term condition);
 Term without(Term condition, Term known);
 /// True or false where a conjunct of `known` plainly settles the condition; otherwise the condition.
 Term assuming(Term condition, Term known);
+/// The facts, without the alternatives that `known` plainly rules out or the facts that it makes idle.
+Term resolvedBy(Term facts, Term known);
 
 } // namespace parcheck::model

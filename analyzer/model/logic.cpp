@@ -196,4 +196,15 @@ Term assuming(Term condition, Term known) {
   return condition;
 }
 
+Term resolvedBy(Term facts, Term known) {
+  TermList kept = conjuncts(facts);
+  for (Term& fact : kept) {
+    if (!fact.is(Kind::Or)) continue;
+    TermList open(fact->args);
+    for (Term& alternative : open) alternative = assuming(alternative, known);
+    if (!llvm::equal(open, fact->args)) fact = resolvedBy(any(*fact->pool, open), known);
+  }
+  return all(*facts->pool, kept);
+}
+
 } // namespace parcheck::model

@@ -49,6 +49,8 @@ std::string toString(Int value) {
 }
 
 Range Range::operator*(Range other) const {
+  if (low >= 0 && other.low >= 0)
+    return {saturatedProduct(low, other.low), saturatedProduct(high, other.high)};
   const auto [least, most] =
       std::minmax({saturatedProduct(low, other.low), saturatedProduct(low, other.high),
                    saturatedProduct(high, other.low), saturatedProduct(high, other.high)});

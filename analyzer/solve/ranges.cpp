@@ -39,9 +39,17 @@ void Ranges::raise(Term atom, Int low, Reasons reasons) {
 
 /// Finds the constant bounds that a fact gives: `n >= 1` from `i < n`.
 void Ranges::narrow(Term nonNegative, Reasons reasons) {
-  for (const auto& [coefficient, part] : monomials(nonNegative)) {
-    const Reasons outer = std::exchange(reasons_, reasons);
-    const Int most = intervalOf(nonNegative - part * coefficient).high;
+  const Monomials parts = monomials(nonNegative);
+  // Only a monomial that is not outweighed by another without a bound can get one.
+  const Reasons outer = std::exchange(reasons_, reasons);
+  llvm::SmallVector<Int, 8> highs;
+  Int total = constantPart(nonNegative);
+  for (const Monomial& one : parts) total += highs.emplace_back(intervalOf(one).high);
+  const auto open = llvm::count_if(highs, [](Int high) { return high >= largestUsefulBound; });
+  for (const auto [one, own] : llvm::zip(parts, highs)) {
+    const auto [coefficient, part] = one;
+    if (open > (own >= largestUsefulBound ? 1 : 0)) continue;
+    const Int most = total - own;
     if (most < largestUsefulBound && coefficient < 0 && !part.is(Kind::Product)) {
       Interval& known = intervals_.try_emplace(part, Interval{part->range}).first->second;
       if (const Int high = floorDiv(most, -coefficient); high < known.range.high)
@@ -52,19 +60,28 @@ void Ranges::narrow(Term nonNegative, Reasons reasons) {
                llvm::count_if(part->args, [&](Term atom) { return intervalOf(atom).low < 0; }) <= 1) {
       for (const Term atom : part->args) raise(atom, 1, reasons_);
     }
-    reasons_ = outer;
   }
+  reasons_ = outer;
+}
+
+Range Ranges::intervalOf(const Monomial& monomial) {
+  Range product{1, 1};
+  for (const Term atom :
+       monomial.part.is(Kind::Product) ? monomial.part->args : llvm::ArrayRef(monomial.part)) {
+    const auto known = intervals_.find(atom);
+    if (known != intervals_.end()) reasons_ |= known->second.reasons;
+    const Range& range = known != intervals_.end() ? known->second.range : atom->range;
+    product = product.low == 1 && product.high == 1 ? range : product * range;
+  }
+  const Int low = saturatedProduct(monomial.coefficient, product.low);
+  const Int high = saturatedProduct(monomial.coefficient, product.high);
+  return monomial.coefficient > 0 ? Range{low, high} : Range{high, low};
 }
 
 Range Ranges::intervalOf(Term polynomial) {
   Range total{constantPart(polynomial), constantPart(polynomial)};
-  for (const auto& [coefficient, part] : monomials(polynomial)) {
-    Range product{coefficient, coefficient};
-    for (const Term atom : factors(part)) {
-      const Interval known = intervals_.lookup_or(atom, Interval{atom->range});
-      product = product * known.range;
-      reasons_ |= known.reasons;
-    }
+  for (const Monomial& monomial : monomials(polynomial)) {
+    const Range product = intervalOf(monomial);
     total = {product.low == -unbounded || total.low <= -unbounded ? -unbounded : total.low + product.low,
              product.high == unbounded || total.high >= unbounded ? unbounded : total.high + product.high};
   }
@@ -198,9 +215,11 @@ Term Ranges::split(Term zero, Products& products) {
       offer(unit, shift && shift.constant() ? count + shift : count);
     }
   // The shortest column is the likeliest to fit, and the cheapest to try.
-  const auto length = [&](const Factoring& way) { return (zero - way.unit * way.count)->args.size(); };
+  const auto taken = [&](const Factoring& way) {
+    return monomials(way.count).size() * monomials(way.unit).size();
+  };
   llvm::sort(ways, [&](const Factoring& a, const Factoring& b) {
-    return std::tuple(length(a), a.unit->id, a.count->id) < std::tuple(length(b), b.unit->id, b.count->id);
+    return std::tuple(taken(b), a.unit->id, a.count->id) < std::tuple(taken(a), b.unit->id, b.count->id);
   });
   for (const auto& [unit, rows] : ways)
     if (const Term column = zero - unit * rows; proves(unit - 1 - column) && proves(unit - 1 + column))

@@ -33,6 +33,7 @@ private:
 
   void narrow(Term nonNegative, Reasons reasons);
   void raise(Term atom, model::Int low, Reasons reasons);
+  model::Range intervalOf(const model::Monomial& monomial);
   model::Range intervalOf(Term polynomial);
   std::uint32_t levelOf(Term term);
   Term innermost(Term polynomial);

@@ -39,19 +39,44 @@ Divisions divisionsIn(llvm::ArrayRef<Term> terms) {
   return divisions;
 }
 
-/// Changes variables so that a base such as `n + 1` is one atom, and its products are single monomials.
-TermList withPlainBases(llvm::ArrayRef<Term> conditions, const Divisions& divisions) {
+/// The sums that serve as bases: those that numbers are divided by, and those that bound a loop or an id and
+/// also multiply one.
+TermList basesIn(llvm::ArrayRef<Term> conditions, const Divisions& divisions) {
+  llvm::SmallDenseSet<Term, 16> multiplied;
+  visit(conditions, [&](Term term) {
+    if (term.is(Kind::Product)) multiplied.insert_range(term->args);
+    return term->sort != Sort::Real;
+  });
+  llvm::SmallSetVector<Term, 8> bases;
+  bases.insert_range(llvm::make_second_range(divisions));
+  for (const Term condition : conditions)
+    for (const Term literal : conjuncts(condition))
+      for (const auto& [coefficient, index] : literal.is(Kind::Ge) ? monomials(literal[0]) : Monomials())
+        if (const Term count = literal[0] + 1;
+            coefficient == -1 && index.is(Role::Counter) && count->args.size() > 1)
+          if (const Term base = count + index;
+              base->newest < index->newest &&
+              llvm::all_of(
+                  monomials(base), [&](const Monomial& one) { return multiplied.contains(one.part); }))
+            bases.insert(base);
+  bases.remove_if([](Term base) { return !base.is(Kind::Sum); });
+  return {bases.begin(), bases.end()};
+}
+
+/// Changes variables so that a base such as `n - k + 1` is one atom, and its products are single monomials.
+TermList withPlainBases(llvm::ArrayRef<Term> conditions, llvm::ArrayRef<Term> bases) {
   Substitution plain;
   TermList ties;
-  for (const Term base : llvm::make_second_range(divisions)) {
-    const Monomial last = monomials(base).back();
-    const Term rest = base - last.part;
-    if (rest.isFalse() || last.coefficient != 1 || last.part.is(Kind::Product) || !rest.constant() ||
-        llvm::any_of(ties, [&](Term tie) { return llvm::is_contained(tie[0]->args, last.part); }))
-      continue;
+  for (const Term base : bases) {
+    const auto* const own = llvm::find_if(monomials(base), [&](const Monomial& one) {
+      return one.coefficient == 1 && !one.part.is(Kind::Product) &&
+             llvm::count_if(bases, [&](Term other) { return mentions(other, one.part); }) == 1 &&
+             !mentions(base - one.part, one.part);
+    });
+    if (own == monomials(base).end()) continue;
     Terms& pool = *base->pool;
     const Term name = pool.apply(pool.function({.name = "base"}), base);
-    plain.add(last.part, name - rest);
+    plain.add(own->part, name - (base - own->part));
     ties.push_back(eq(name, base));
   }
   TermList changed = plain(conditions);
@@ -140,8 +165,9 @@ TermList congruences(llvm::ArrayRef<Term> terms) {
 TermList inDigits(llvm::ArrayRef<Term> conditions) {
   constexpr std::size_t maxDivisions = 48;
   Divisions divisions = divisionsIn(conditions);
-  if (divisions.empty() || divisions.size() > maxDivisions) return {};
-  TermList lemmas = withPlainBases(conditions, divisions);
+  const TermList bases = basesIn(conditions, divisions);
+  if ((divisions.empty() && bases.empty()) || divisions.size() > maxDivisions) return {};
+  TermList lemmas = withPlainBases(conditions, bases);
   divisions = divisionsIn(lemmas);
   const Term condition = all(*conditions.front()->pool, lemmas);
   for (const auto [index, division] : llvm::enumerate(divisions)) {

@@ -10,7 +10,7 @@ namespace parcheck::solve {
 model::Term definition(model::Term atom, bool asDigits);
 
 /// The conditions with each unknown base as one atom, and lemmas by which digits, taken together, give their
-/// number. Nothing if they have no such digits.
+/// number. Nothing if they have no such bases.
 model::TermList inDigits(llvm::ArrayRef<model::Term> conditions);
 
 /// That equal arguments give equal results, and monotone functions do not fall, for every pair of
