@@ -2,6 +2,7 @@
 #pragma once
 
 #include "parcheck/hooks.h"
+#include "parcheck/scoped_atomics.h"
 
 #define PARCHECK_ATOMIC_IN_SCOPE(name, result, ...)                                                          \
   template <class T> PARCHECK_DEVICE T name(T* address, __VA_ARGS__) {                                       \

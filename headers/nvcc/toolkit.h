@@ -55,6 +55,8 @@ template <class T> __device__ void __stwt(T*, typename __parcheck::Same<T>::type
 extern "C" cudaError_t cudaThreadSynchronize(), cudaThreadExit();
 #endif
 
+#include "../cuda/parcheck/scoped_atomics.h"
+
 // Users guard kernels with __NVCC__. The toolkit's C++ libraries must learn first that this is Clang.
 #if __has_include(<cuda/__cccl_config>)
 #include <cuda/__cccl_config>

@@ -57,7 +57,7 @@ protected:
     return verdicts;
   }
 
-  static auto hasError(auto matcher) { return Field(&model::FileStatus::error, matcher); }
+  static auto hasError(const auto& matcher) { return Field(&model::FileStatus::error, matcher); }
 
   test::Scratch scratch;
   Units units;

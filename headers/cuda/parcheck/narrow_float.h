@@ -57,6 +57,8 @@
   PARCHECK_NARROW_FUNCTION(T, rcp, 1 / x);                                                                   \
   PARCHECK_NARROW_FUNCTION(T, floor, floorf(x));                                                             \
   PARCHECK_ANYWHERE T operator-(T a) { return T(-float(a)); }                                                \
+  PARCHECK_ANYWHERE T##2 operator-(T##2 a) { return {-a.x, -a.y}; }                                          \
+  PARCHECK_ANYWHERE T##2 __hneg2(T##2 a) { return -a; }                                                      \
   PARCHECK_ANYWHERE T __hneg(T a) { return -a; }                                                             \
   PARCHECK_ANYWHERE T __habs(T a) { return T(fabsf(a)); }                                                    \
   PARCHECK_ANYWHERE T __hmax(T a, T b) { return T(fmaxf(a, b)); }                                            \
