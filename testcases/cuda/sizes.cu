@@ -1,0 +1,71 @@
+// Faults that need tiny or misaligned sizes are no faults; their neighbours, which need none, are.
+#include <cuda_runtime.h>
+
+__global__ void right_vector_rows(float *out, int columns) { // verdict: safe-if
+  float *row = out + blockIdx.x * columns;
+  for (int c = threadIdx.x * 4; c < columns; c += blockDim.x * 4)
+    *reinterpret_cast<float4 *>(row + c) = make_float4(c, c, c, c);
+}
+
+__global__ void wrong_vector_rows(float *out, int columns) {
+  float *row = out + blockIdx.x * columns;
+  for (int c = threadIdx.x * 4; c <= columns; c += blockDim.x * 4)
+    *reinterpret_cast<float4 *>(row + c) = make_float4(c, c, c, c); // expect: warning cuda-data-race
+}
+
+// One missing guard is one finding, though the threads past the edge also run into the next row.
+__global__ void wrong_unguarded(float *out, int width) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  out[y * width + x] = x; // expect: warning cuda-missing-bounds-check
+}
+
+__global__ void right_bins(int *bins, int n) { // verdict: safe-if
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x)
+    atomicAdd(bins + threadIdx.x, 1);
+}
+
+void count() {
+  int *bins;
+  cudaMalloc(&bins, 4096 * sizeof(int));
+  right_bins<<<64, 256>>>(bins, 1 << 20);
+}
+
+// A block reads many items and leaves one result for each thread.
+__global__ void right_partials(int *partial, const char *data, int bytes) { // verdict: safe-if
+  int sum = 0;
+  for (int i = blockIdx.x * 64 + threadIdx.x; i < bytes; i += gridDim.x * 64)
+    sum += data[i];
+  partial[blockIdx.x * 64 + threadIdx.x] = sum;
+}
+
+void reduce(int *partial, const char *data, int bytes) {
+  right_partials<<<(bytes + 64 * 240 - 1) / (64 * 240), 64>>>(partial, data, bytes);
+}
+
+__device__ float weights[4] = {1, 2, 3, 4};
+__device__ float chosen;
+
+__global__ void right_same_choice(float *out, int which, int n) { // verdict: safe-if
+  chosen = weights[which];
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = chosen;
+}
+
+__global__ void wrong_own_choice(float *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  chosen = weights[i % 4]; // expect: error cuda-data-race
+  if (i < n)
+    out[i] = chosen;
+}
+
+__global__ void right_cache(float *out) { // verdict: safe-if
+  extern __shared__ float cache[];
+  cache[threadIdx.x] = threadIdx.x;
+  out[threadIdx.x] = cache[threadIdx.x];
+}
+
+void fill(float *out, int available) {
+  if (300 * 1024 <= available)
+    right_cache<<<1, 128, 300 * 1024>>>(out);
+}
