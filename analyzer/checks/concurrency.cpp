@@ -13,10 +13,20 @@ bool within(const Access& access, const Scope* level, ScopeKind kind) {
                       [&](const Scope* scope) { return scope->kind == kind; });
 }
 
-Term warpOf(const Launch& launch) {
-  const Term rank = launch.threadIndex[0] +
-                    launch.block[0] * (launch.threadIndex[1] + launch.block[1] * launch.threadIndex[2]);
-  return div(rank, launch.warpWidth);
+/// That no barrier of a warp, or of a part of one, lies between two threads of a block.
+Term inSameWarpPhase(const Launch& launch, const Clocks& a, const Clocks& b, Substitution& second) {
+  Term whole = a.warpPhase - second(b.warpPhase);
+  Term same = whole.of(1);
+  for (const auto [index, part] : llvm::enumerate(launch.warpParts)) {
+    const auto count = [&](const Clocks& clocks) {
+      return index < clocks.partPhases.size() ? clocks.partPhases[index] : whole.of(0);
+    };
+    const Term ahead = count(a) - second(count(b));
+    whole = whole - ahead;
+    same &= eq(ahead, 0) | ne(part.key, second(part.key)) | ~(part.member & second(part.member));
+  }
+  const Term warp = div(launch.rank(), launch.warpWidth);
+  return same & (eq(whole, 0) | ne(warp, second(warp)));
 }
 
 /// Vector code keeps a dependence that runs forward in the text, as long as no inner loop turns it round.
@@ -84,20 +94,13 @@ Term concurrent(RegionCheck& check, const Pair& pair) {
   switch (fork->kind) {
   case ScopeKind::Team: return different & eq(a.phase, pair.second(b.phase)) & ~waitsDirectly(pair);
   case ScopeKind::Grid: return different & eq(a.gridPhase, pair.second(b.gridPhase));
-  case ScopeKind::Block: {
-    const Term warp = warpOf(*check.region.launch);
+  case ScopeKind::Block:
     return different & eq(a.phase, pair.second(b.phase)) &
-           (eq(a.warpPhase, pair.second(b.warpPhase)) | ne(warp, pair.second(warp)));
-  }
+           inSameWarpPhase(*check.region.launch, a, b, pair.second);
   case ScopeKind::Lanes: return different & fork->deferred & lanesConflict(pair);
   case ScopeKind::TaskLoop: return different & fork->deferred;
   default: return different;
   }
-}
-
-Term rootOf(Term object) {
-  while (object.is(Meaning::Load)) object = object[0];
-  return object;
 }
 
 bool isUntracked(const RegionCheck& check, const Access& access) {

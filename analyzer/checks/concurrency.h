@@ -35,8 +35,6 @@ Term excluded(const RegionCheck& check, const Pair& pair);
 Term sameObject(const RegionCheck& check, const Pair& pair, Term ofA, Term ofB);
 Term overlap(const Pair& pair);
 
-/// The object from which a chain of loaded pointers starts.
-Term rootOf(Term object);
 /// Whether nothing is known of where an access's pointer leads.
 bool isUntracked(const RegionCheck& check, const Access& access);
 /// Whether the object's allocation is not known, so that it may be another one too.

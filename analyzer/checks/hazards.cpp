@@ -1,4 +1,5 @@
-// Locks that are left held or taken twice, and exceptions that leave a construct.
+// Locks that are not set up, left held or taken twice, and exceptions and counters that break a construct.
+#include "checks/exclusion.h"
 #include "checks/witness.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -7,8 +8,40 @@ namespace parcheck::checks {
 
 using namespace model;
 
+using Kind = Hazard::Kind;
+
+namespace {
+
+/// The hazards that need no more than a sentence.
+void checkPlainly(RegionCheck& check) {
+  llvm::DenseSet<const ir::Node*> reported;
+  for (const Hazard& hazard : check.region.hazards) {
+    if ((hazard.kind != Kind::LockNotSetUp && hazard.kind != Kind::CounterChanged) ||
+        reported.contains(hazard.other.node))
+      continue;
+    const solve::Solution solution = check.ask({{hazard.guard}, {hazard.given}});
+    if (!solution.possible()) continue;
+    reported.insert(hazard.other.node);
+    const bool lock = hazard.kind == Kind::LockNotSetUp;
+    Finding& finding = check.report(
+        lock ? "lock-misuse" : "loop-carried-dependence", severityOf(check, hazard.guard, solution.values),
+        hazard.site,
+        words(lock ? "the lock '{0}' is taken, but was never initialized"
+                   : "the body changes '{0}', but the iterations were divided before any of them ran",
+              hazard.site.text()));
+    finding.subject = hazard.site.text();
+    if (lock)
+      finding.related.push_back(
+          {hazard.other.location(), "fix: call 'omp_init_lock' for it before the region"});
+    noteCalls(check, finding, hazard.scope);
+  }
+}
+
+} // namespace
+
 void checkHazards(RegionCheck& check) {
-  using Kind = Hazard::Kind;
+  checkPlainly(check);
+  checkExclusion(check);
   const auto& hazards = check.region.hazards;
   const auto possible = [&](const Hazard& hazard) { return check.ask({{hazard.guard}, {hazard.given}}); };
   const auto handOver = llvm::find_if(hazards, [&](const Hazard& hazard) {

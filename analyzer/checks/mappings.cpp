@@ -11,9 +11,14 @@ using ir::ClauseKind;
 
 namespace {
 
+bool isReduced(const Mapping& mapping) {
+  return mapping.clause.node->as<ClauseKind>() == ClauseKind::Reduction;
+}
+
 Finding& report(RegionCheck& check, Severity severity, const Mapping& mapping, Site site, std::string message,
                 const std::string& advice) {
-  Finding& finding = check.report("target-mapping", severity, site, std::move(message));
+  Finding& finding = check.report(isReduced(mapping) ? "reduction-misuse" : "target-mapping", severity, site,
+                                  std::move(message));
   finding.subject = mapping.clause.text();
   finding.related.push_back({mapping.clause.location(), "fix: " + advice});
   return finding;
@@ -37,34 +42,84 @@ bool onlyWhenSmall(RegionCheck& check, Question fault, llvm::ArrayRef<Term> size
   return check.ask(fault).impossible();
 }
 
+/// Whether the offset has a small range of its own, so that the inputs say only how often it is used.
+bool isBounded(const RegionCheck& check, const Access& access) {
+  return check.inputs(access.offset).empty() && access.offset->range.high < Int{1} << 24;
+}
+
+/// Whether the code itself gives an index from the data its range, as a remainder or a mask does, or whether
+/// a section stops one short of all that the index's type allows.
+bool hasOwnRange(const Access& access, Term end) {
+  const Monomials parts = monomials(access.offset);
+  if (parts.size() != 1 || !end.constant()) return false;
+  bool limited = false;
+  visit(parts.front().part, [&](Term part) {
+    limited |= part.is(Kind::Mod) && part[1].constant();
+    return part.is(Kind::Sum) || part.is(Kind::Ite) || part.is(Kind::Wrap);
+  });
+  return access.offset->range.high == *end.constant() ||
+         (limited && access.offset->range.high > *end.constant());
+}
+
+/// The inputs that may say where an access goes, without the bounds of the loops that only repeat it.
+TermList placingInputs(const RegionCheck& check, const Access& access, llvm::ArrayRef<Term> lengths) {
+  TermList sources{access.offset};
+  const TermList moving = symbolsSince(access.offset, check.region.age);
+  for (const Term test : conjuncts(access.guard)) {
+    const TermList own = symbolsSince(test, check.region.age);
+    const bool repeats = own.size() == 1 && own.front().is(Role::Counter) &&
+                         !llvm::is_contained(moving, own.front()) &&
+                         llvm::none_of(lengths, [&](Term length) { return mentions(test, length); });
+    if (!repeats) sources.push_back(test);
+  }
+  return check.inputs(sources);
+}
+
+/// Whether the section is as long as the number of rows, each of which has a length of its own.
+bool spansRows(const Access& access, llvm::ArrayRef<Term> lengths) {
+  return lengths.size() == 1 && llvm::any_of(conjuncts(access.guard), [&](Term test) {
+           return test.is(Kind::Ge) && mentions(test, lengths.front()) &&
+                  llvm::any_of(leaves(test), [&](Term counter) {
+                    return counter.is(Role::Counter) && cofactor(test[0], counter).constant() &&
+                           !cofactor(access.offset, counter).constant();
+                  });
+         });
+}
+
 bool checkSection(RegionCheck& check, const Mapping& mapping, Term start, const Access& access) {
   if (mapping.bytes.isFalse() || access.vague) return false;
-  const Term outside = lt(access.offset, start) | gt(access.offset + access.size, start + mapping.bytes);
+  const bool ranged = access.offset.has(Data) && hasOwnRange(access, start + mapping.bytes);
+  const Term beyond = gt(access.offset + access.size, start + mapping.bytes);
+  const Term outside = ranged ? beyond : beyond | lt(access.offset, start);
   const Question question{{outside, access.guard, ge(mapping.bytes, 1)}, {access.given}};
   const solve::Solution solution = check.ask(question);
   if (solution.impossible()) return false;
   const std::string& name = mapping.clause.text();
   const TermList lengths = check.inputs({mapping.bytes, start});
-  const TermList used = check.inputs({access.offset, access.guard});
-  if (access.offset.has(Data | Approximate) && check.varies(access.offset) &&
+  const TermList used = placingInputs(check, access, lengths);
+  const std::string section = isReduced(mapping) ? "the reduced section" : "the mapped section";
+  if (!ranged && access.offset.has(Data | Approximate) && check.varies(access.offset) &&
       llvm::any_of(leaves(access.offset), [&](Term leaf) { return isData(check, leaf); })) {
     check.assume(Convention::IndicesInRange, "indices that are read from memory stay inside '" + name + "'");
   } else if (!llvm::all_of(lengths, [&](Term length) { return llvm::is_contained(used, length); }) ||
-             used.size() > lengths.size() || onlyWhenSmall(check, question, used)) {
+             (used.size() > lengths.size() && !isBounded(check, access) && !spansRows(access, lengths)) ||
+             onlyWhenSmall(check, question, used)) {
     check.assume(Convention::BufferCovers,
-                 "the mapped section of '" + name + "' covers what the loop's bounds allow");
+                 section + " of '" + name + "' covers what the loop's bounds allow");
   } else if (!solution.possible() || !solution.values.holds(exactWhen(check, outside))) {
     check.undecided(access.site,
-                    "whether '" + access.site.text() + "' stays in the mapped section was not decided");
+                    "whether '" + access.site.text() + "' stays in " + section + " was not decided");
   } else {
     const solve::Valuation values = check.smallest(question, idsAround(access.scope), solution.values);
     const InstanceView view(check, values);
-    Finding& finding = report(
-        check,
-        holdsInGeneral(check, question, used) ? severityOf(check, access.guard, values) : Severity::Warning,
-        mapping, access.site,
-        "'" + access.site.text() + "' is outside the section that is mapped to the device",
-        "map a longer section of '" + name + "'");
+    Finding& finding =
+        report(check,
+               !ranged && holdsInGeneral(check, question, used) ? severityOf(check, access.guard, values)
+                                                                : Severity::Warning,
+               mapping, access.site,
+               "'" + access.site.text() + "' is outside the section that is " +
+                   (isReduced(mapping) ? "reduced" : "mapped to the device"),
+               (isReduced(mapping) ? "reduce" : "map") + (" a longer section of '" + name + "'"));
     finding.witness.touches = {view.touch(access)};
     finding.related.push_back(
         {access.site.location(), recordInputs(check, finding, question, values) +
@@ -140,9 +195,60 @@ bool checkUpdates(RegionCheck& check, const Mapping& mapping, llvm::ArrayRef<con
   return false;
 }
 
+/// OpenMP maps a pointer that no clause names as a section of no elements.
+void checkUnmapped(RegionCheck& check) {
+  const auto isUnified = [](const ir::Node& clause) {
+    return clause.op == ir::Op::Clause && clause.as<ClauseKind>() == ClauseKind::Unified;
+  };
+  for (const Access& access : check.region.accesses) {
+    const Object* object = check.run.find(access.object);
+    if (!object || object->space != ir::Space::Heap || object->mapped || object->escaped || access.implicit)
+      continue;
+    for (const Scope* scope : scopesBetween(access.scope)) {
+      if (scope->kind != ScopeKind::Target || scope->contains(object->scope) ||
+          llvm::any_of(scope->site.node->kids, isUnified) ||
+          !check.ask({{access.guard}, {access.given}}).possible())
+        continue;
+      const std::string name = bufferName(check, access);
+      Finding& finding =
+          check.report("target-mapping", Severity::Warning, access.site,
+                       "'" + name + "' points to the host's memory, and no clause maps what it points to");
+      finding.subject = name;
+      finding.related = {
+          {object->site.location(), "it is allocated here"},
+          {scope->site.location(), "fix: map a section of it, as in 'map(" + name + "[0:length])'"}};
+      return;
+    }
+  }
+}
+
+/// A section that is longer than its allocation, whatever the sizes.
+bool checkLength(RegionCheck& check, const Mapping& mapping, const Object& object, Term start) {
+  if (!object.extent) return false;
+  const Term excess = start + mapping.bytes - object.extent;
+  Question fits{{le(excess, 0), ge(object.extent, 1)}};
+  if (excess->range.high <= 0 || excess.has(Approximate) || !check.ask({{ge(excess, 1)}}).possible() ||
+      !check.ask(fits).impossible())
+    return false;
+  Finding& finding = report(check, Severity::Error, mapping, mapping.clause,
+                            "this section goes past the end of '" + mapping.clause.text() + "'",
+                            "give its length in elements, and no more than were allocated");
+  finding.related.push_back({object.site ? object.site.location() : object.declared, "it is allocated here"});
+  return true;
+}
+
 } // namespace
 
 void checkMappings(RegionCheck& check) {
+  if (!check.dialect.isOpenAcc() && check.wants("target-mapping")) checkUnmapped(check);
+  llvm::DenseSet<Term> overrun;
+  for (const Access& access : check.region.accesses)
+    if (const Object* copy = check.run.find(access.object);
+        copy && copy->sectionBytes && !access.implicit && !overrun.contains(access.object) &&
+        copy->clause.node->as<ClauseKind>() == ClauseKind::Reduction && check.wants("reduction-misuse") &&
+        checkSection(check, {.clause = copy->clause, .bytes = copy->sectionBytes}, copy->sectionStart,
+                     access))
+      overrun.insert(access.object);
   for (const Mapping& mapping : check.region.mappings) {
     const auto places = targets(mapping.address);
     if (places.size() != 1 || !places.front().object) continue;
@@ -157,6 +263,7 @@ void checkMappings(RegionCheck& check) {
     const Object* object = check.run.find(places.front().object);
     if (uses.empty() || sections > 1 || (object && !object->array && mapping.bytes != object->extent))
       continue;
+    if (object && checkLength(check, mapping, *object, places.front().offset)) continue;
     if (llvm::none_of(
             uses,
             [&](const Access* use) { return checkSection(check, mapping, places.front().offset, *use); }) &&

@@ -83,6 +83,106 @@ void reportLost(RegionCheck& check, const Hazard& hazard) {
                 op ? words("reduction({0}:{1})", spelling(*op), name) : "lastprivate(" + name + ")");
 }
 
+void reportSetByOne(RegionCheck& check, const Hazard& hazard) {
+  Finding& finding = check.report(
+      "private-misuse", Severity::Error, hazard.site,
+      words("each thread has its own '{0}', and only one of them has given it a value", hazard.site.text()));
+  finding.subject = hazard.site.text();
+  finding.related.push_back({hazard.other.location(), "one thread sets it here"});
+  if (hazard.other.text().ends_with("single"))
+    suggestClause(finding, hazard.other, "", "copyprivate(" + finding.subject + ")");
+}
+
+/// The accesses to each variable's copy and to the storage that came with it, by the clause.
+llvm::MapVector<const Object*, std::vector<const Access*>> usesOfCopies(const RegionCheck& check) {
+  llvm::MapVector<const Object*, std::vector<const Access*>> uses;
+  for (const Access& access : check.region.accesses) {
+    const Object* object = check.run.find(access.object);
+    if (!object || !object->directive) continue;
+    // A copy comes before whatever its constructor allocates.
+    while (!object->clause && object->serial > 0 &&
+           check.run.objects[object->serial - 1].directive.node == object->directive.node)
+      object = &check.run.objects[object->serial - 1];
+    if (object->clause) uses[object].push_back(&access);
+  }
+  return uses;
+}
+
+/// A task's variables are copies unless a clause says otherwise, so what it only writes to them is lost.
+void checkTaskResult(RegionCheck& check, const Object& copy, llvm::ArrayRef<const Access*> uses) {
+  const auto* const write = llvm::find_if(
+      uses, [&](const Access* use) { return use->writes() && copy.scope->contains(use->scope); });
+  if (write == uses.end() || copy.escaped || (*write)->vague || !(*write)->stored ||
+      (*write)->stored->sort == Sort::Pointer || copy.clause.node->type == ir::pointerType)
+    return;
+  const auto outermost = scopesBetween((*write)->scope, copy.scope);
+  const auto isUsed = [&](const Access* use) {
+    const bool later = use > *write || (!outermost.empty() && outermost.back()->contains(use->scope));
+    return use->object == (*write)->object && use->mode == Mode::Read && later;
+  };
+  // `a[k++]` uses the value without another read.
+  const auto isPassedOn = [&](const Access& other) {
+    return other.object != (*write)->object && other.writes() && copy.scope->contains(other.scope) &&
+           !other.implicit && (*write)->mode == Mode::Update &&
+           check.run.owner(other.object ? other.object : other.offset) != &copy;
+  };
+  if (llvm::any_of(uses, isUsed) || llvm::any_of(check.region.accesses, isPassedOn) ||
+      !check.ask({{(*write)->guard}, {(*write)->given}}).possible())
+    return;
+  Finding& finding = check.report(
+      "private-misuse", Severity::Warning, (*write)->site,
+      words("the task has its own copy of '{0}', so this value is lost when it ends", copy.name));
+  finding.subject = copy.name;
+  suggestClause(finding, copy.directive, copy.name, "shared(" + copy.name + ")");
+}
+
+/// A private container starts empty, whatever the size of the original.
+void checkEmptyCopy(RegionCheck& check, const Object& copy, llvm::ArrayRef<const Access*> uses) {
+  const auto isElement = [&](const Access* use) {
+    const Object* storage = check.run.find(use->object);
+    return storage->site && storage->site.node->op == ir::Op::Allocate &&
+           storage->site.node->kids[0].text == "empty";
+  };
+  const auto grows = [&](const Access* use) {
+    return isElement(use) ? use->implicit : use->writes() && !use->implicit;
+  };
+  if (copy.escaped || llvm::any_of(uses, grows)) return;
+  for (const Access* use : llvm::make_filter_range(uses, isElement)) {
+    if (use->vague || !check.ask({{use->guard, ge(use->size, 1)}, {use->given}}).possible()) continue;
+    const bool reduced = copy.clause.node->as<ClauseKind>() == ClauseKind::Reduction;
+    Finding& finding =
+        check.report(reduced ? "reduction-misuse" : "private-misuse", Severity::Error, use->site,
+                     words("each thread's copy of '{0}' starts empty, so it has no such element", copy.name));
+    finding.subject = copy.name;
+    if (!reduced) return suggestClause(finding, copy.directive, copy.name, "firstprivate(" + copy.name + ")");
+    return finding.related.push_back(
+        {copy.clause.location(), "fix: give the reduction an 'initializer' that sets the size"});
+  }
+}
+
+/// Whether the running value is multiplied before something is added to it.
+bool scales(Term stored, Term previous) {
+  if (!previous || !previous.is(Role::Partial)) return false;
+  while (stored.is(Kind::Wrap)) stored = stored[0];
+  if (stored->sort != Sort::Real) {
+    const Term factor = cofactor(stored, previous);
+    return !factor.isTrue() && !factor.isFalse();
+  }
+  const auto is = [](Term term, const char* sign) {
+    return term.is(Meaning::Pure) && llvm::StringRef(term->pool->functionInfo(term).name).starts_with(sign);
+  };
+  if (is(stored, "*.")) return llvm::is_contained(stored->args, previous);
+  return (is(stored, "+.") || is(stored, "-.")) &&
+         llvm::any_of(stored->args, [&](Term part) { return scales(part, previous); });
+}
+
+/// Whether a test of another reduction's running value decides a plain store, as in a search for a position.
+bool followsAnother(const Access& use) {
+  return use.previous && use.previous.is(Role::Partial) && use.stored && !use.stored.constant() &&
+         use.guard.has(Partial) && !mentions(use.guard, use.previous) &&
+         !mentions(use.stored, use.previous) && !use.stored.has(Partial);
+}
+
 bool contradicts(Operator clause, Operator used) {
   const auto arithmetic = [](Operator op) {
     return op == Operator::Add || op == Operator::Multiply || op == Operator::Min || op == Operator::Max;
@@ -140,6 +240,17 @@ void checkReduction(RegionCheck& check, const Object& copy, llvm::ArrayRef<const
     }
     const bool arithmetic =
         op == Operator::Add || op == Operator::Multiply || op == Operator::Min || op == Operator::Max;
+    if (arithmetic && use->stored && !use->combiner &&
+        (followsAnother(*use) || (op == Operator::Add && scales(use->stored, use->previous)))) {
+      Finding& finding =
+          start(*use, Severity::Warning,
+                words(followsAnother(*use)
+                          ? "'{0}' goes with another variable's value here, but is reduced on its own"
+                          : "'{0}' is scaled here, so the threads' values do not add up to the serial one",
+                      name));
+      return finding.related.push_back(
+          {copy.clause.location(), words("the clause combines them with '{0}'", spelling(op))});
+    }
     if (arithmetic && ofLoop && !copy.array && use->stored && !use->combiner && check.varies(use->stored) &&
         !use->stored.has(Approximate) && !use->guard.has(Partial)) {
       Finding& finding =
@@ -204,6 +315,18 @@ void checkPrivateCopies(RegionCheck& check) {
         hazard.other.node->as<ClauseKind>() <= ClauseKind::FirstPrivate &&
         reported.insert(hazard.other.node).second)
       reportLost(check, hazard);
+  for (const Hazard& hazard : check.region.hazards)
+    if (hazard.kind == Hazard::Kind::SetByOne && !reported.contains(hazard.other.node) &&
+        !hazard.guard.has(Data | Approximate) && check.ask({{hazard.guard}, {hazard.given}}).possible()) {
+      reported.insert(hazard.other.node);
+      reportSetByOne(check, hazard);
+    }
+  for (const auto& [copy, uses] : usesOfCopies(check)) {
+    if (copy->clause.node->as<ClauseKind>() != ClauseKind::FirstPrivate)
+      checkEmptyCopy(check, *copy, uses);
+    else if (copy->scope->kind == ScopeKind::Task && reported.insert(copy->clause.node).second)
+      checkTaskResult(check, *copy, uses);
+  }
 }
 
 void checkReductions(RegionCheck& check) {
@@ -214,6 +337,18 @@ void checkReductions(RegionCheck& check) {
         !access.implicit)
       copies[object].push_back(&access);
   for (const auto& [copy, uses] : copies) checkReduction(check, *copy, uses);
+  for (const Hazard& hazard : check.region.hazards)
+    if (hazard.kind == Hazard::Kind::UninitializedSum && !check.hasFindings()) {
+      // A variable that each iteration first sets is a temporary with the wrong clause.
+      if (const auto uses = usesOf(check, hazard.site); uses.empty() || uses.front()->mode == Mode::Write)
+        continue;
+      Finding& finding = check.report(
+          "reduction-misuse", Severity::Warning, hazard.site,
+          words("the reduction combines its result with the old value of '{0}', which was never set",
+                hazard.site.text()));
+      finding.subject = hazard.site.text();
+      finding.related.push_back({hazard.other.location(), "fix: give it a first value here"});
+    }
 }
 
 } // namespace parcheck::checks

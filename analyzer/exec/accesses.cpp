@@ -36,6 +36,18 @@ Term whenUninitialized(Term value) {
   return value.of(value.is(Role::Uninitialized) ? 1 : 0);
 }
 
+/// Whether a value is one of fewer than the data that it comes from.
+bool mayRepeat(Term value) {
+  if (value.is(Kind::Wrap)) return mayRepeat(value[0]);
+  if (value.is(Kind::Ite)) return mayRepeat(value[1]) || mayRepeat(value[2]);
+  if (value.is(Kind::Sum)) return value->args.size() == 1 && mayRepeat(value[0]);
+  if (value.is(Meaning::Pure)) return value->args.size() == 1 && value[0]->sort == Sort::Real;
+  return (value.is(Kind::Div) || value.is(Kind::Mod)) && value[0].has(Data | Approximate | Input) &&
+         llvm::none_of(leaves(value[0]), [](Term leaf) {
+           return leaf.is(Role::Placeholder) || leaf.is(Role::Counter) || leaf.is(Role::Instance);
+         });
+}
+
 bool isReduction(const Object* object) {
   return object && object->clause && object->clause.node->as<ir::ClauseKind>() == ir::ClauseKind::Reduction;
 }
@@ -60,6 +72,12 @@ void Executor::write(Term address, ir::Type type, Term value) {
     // A thread's share of a reduction is whatever its earlier iterations left.
     const Term kept =
         value.has(Partial) && isReduction(run_.find(object)) ? memory_.unknown(type, Role::Partial) : value;
+    if (type.isInteger() && !offset.constant() && mayRepeat(value)) run_.repeating.insert(object);
+    if (type == ir::pointerType && !offset.constant())
+      rows_.store(Slot::at(object, offset, type), memory_.read(state_, object, offset, type), value,
+                  innermost([](const Scope& scope) {
+                    return scope.isFork() || (scope.kind == ScopeKind::Loop && !scope.ids.front().constant());
+                  }));
     memory_.write(state_, object, offset, type,
                   places.size() == 1 ? kept
                                      : ite(condition, kept, memory_.read(state_, object, offset, type)));
@@ -69,22 +87,27 @@ void Executor::write(Term address, ir::Type type, Term value) {
   }
 }
 
-void Executor::overwrite(Term address, Term bytes) {
+void Executor::overwrite(Term address, Term bytes, bool computed) {
   for (const auto& [condition, object, offset] : targets(address)) {
     if (!object) continue;
     const auto size = bytes.constant();
     const bool exact = size && *size > 0 && *size <= maxRememberedBytes;
-    memory_.forget(state_,
-                   exact ? Slot::at(object, offset, {ir::TypeKind::Void, static_cast<std::uint32_t>(*size)})
-                         : Slot::whole(object),
-                   memory_.newVersion());
+    Slot slot = exact ? Slot::at(object, offset, {ir::TypeKind::Void, static_cast<std::uint32_t>(*size)})
+                      : Slot::whole(object);
+    slot.computed = computed;
+    memory_.forget(state_, slot, memory_.newVersion());
   }
 }
 
 Term Executor::load(const Node& node) {
   const Term address = eval(node.kids[0]);
   const Term value = read(address, node.type, node.as<ir::LoadKind>());
-  if (value.is(Meaning::Load) || value.is(Role::Input)) run_.spellings.try_emplace(value, node.text);
+  if (value.is(Meaning::Load) || value.is(Role::Input) ||
+      (value.is(Meaning::Approximate) && value->args.size() == 1 && value[0].is(Meaning::Load)))
+    run_.spellings.try_emplace(value, node.text);
+  if (node.as<ir::LoadKind>() == ir::LoadKind::Host && !open_.region)
+    for (const Target& storage : targets(value))
+      if (storage.object) run_.hostStorage.try_emplace(storage.object, false);
   noteRead(node, address, value);
   record(node, address, constant(node.type.size), {.previous = value});
   return node.type.kind == ir::TypeKind::Bool && !value.has(Uninitialized | Pending) ? nonZero(value) : value;
@@ -98,6 +121,8 @@ void Executor::noteRead(const Node& node, Term address, Term value) {
     if (!open_.region && published_.contains(value)) object->readAfterRegion = true;
     if (object->clause && value && value.has(Uninitialized | Pending))
       hazard(Hazard::Kind::UninitializedRead, site(node), object->clause, target.condition, value);
+    else if (object->setBy && value && value.has(Uninitialized))
+      hazard(Hazard::Kind::SetByOne, site(node), object->setBy, target.condition, value);
     if (const auto loss = memory_.contents(state_, target.object).loss;
         loss && loss->region < run_.regions.size()) {
       run_.regions[loss->region].hazards.push_back({Hazard::Kind::LostValue, site(node), loss->clause, scope_,
@@ -144,16 +169,20 @@ Term Executor::copy(const Node& node) {
   const Term bytes = unwrap(eval(node.kids[2]), 64);
   const auto kind = node.as<ir::CopyKind>();
   if (kind == ir::CopyKind::Pin) {
-    for (const Target& target : targets(to))
+    for (const Target& target : targets(to)) {
       if (Object* object = run_.objectOf.lookup(target.object)) object->space = ir::Space::Device;
+      if (target.object) run_.hostStorage[target.object] = true;
+    }
     return to;
   }
+  if (kind == ir::CopyKind::ToHost) noteHostUse(node, to, bytes, HostUse::Kind::Write);
+  if (kind == ir::CopyKind::ToDevice) noteHostUse(node, from, bytes, HostUse::Kind::Read);
   if (kind != ir::CopyKind::Silent) {
     noteRead(node.kids[1], from, {});
     record(node.kids[1].text.empty() ? node : node.kids[1], from, bytes, {});
     record(node, to, bytes, {.mode = Mode::Write});
   }
-  if (kind == ir::CopyKind::Transfer && !open_.region)
+  if (kind >= ir::CopyKind::Transfer && !open_.region)
     for (const Term address : {to, from})
       run_.transfers.push_back({site(node), address, bytes, state_.path & state_.given});
 
@@ -169,7 +198,7 @@ Term Executor::copy(const Node& node) {
       write(to + scalar.value, scalar.type, value);
     return to;
   }
-  overwrite(to, bytes);
+  overwrite(to, bytes, objectOf(from) && !memory_.contents(state_, objectOf(from)).cells.empty());
   if (const Object* whole = run_.find(to);
       whole && whole->extent == bytes && from.is(Kind::Symbol) && from != to) {
     Contents source = memory_.contents(state_, from);
@@ -186,6 +215,7 @@ Term Executor::touch(const Node& node) {
   const Term address = arguments[0];
   const Term bytes = unwrap(arguments[1], 64);
   const auto kind = node.as<ir::TouchKind>();
+  if (kind == ir::TouchKind::Free) return deallocate(node, address), address;
   const bool writes = kind == ir::TouchKind::Write || kind == ir::TouchKind::MayWrite;
   const Term fill = arguments.size() > 2 ? arguments[2] : Term();
   record(
@@ -197,7 +227,7 @@ Term Executor::touch(const Node& node) {
   }
   if (fill && !open_.region)
     run_.transfers.push_back({site(node), address, bytes, state_.path & state_.given});
-  overwrite(address, bytes);
+  overwrite(address, bytes, static_cast<bool>(fill));
   if (const Object* whole = run_.find(address); whole && whole->extent == bytes && fill && fill.isFalse()) {
     Contents& contents = memory_.edit(state_, address);
     contents.smears.clear();
@@ -206,9 +236,33 @@ Term Executor::touch(const Node& node) {
   return address;
 }
 
+void Executor::deallocate(const Node& node, Term address) {
+  constexpr Int anyExtent = Int{1} << 40;
+  const Term object = objectOf(address);
+  noteHostUse(node, address, constant(1), HostUse::Kind::Free);
+  if (!open_.region || open_.region->launch || !object) return;
+  const Object* known = run_.find(object);
+  // A pointer that the region stored is not followed, and would only hide the verdict on the rest.
+  if (!known && object->newest > open_.region->age) return;
+  record(node, object,
+         known && known->extent && known->extent.constant() ? known->extent : constant(anyExtent),
+         {.mode = Mode::Write});
+}
+
+bool Executor::isUntouched(const State& state, Term object) {
+  const Object* known = run_.find(object);
+  const Contents& held = memory_.contents(state, object);
+  return known && known->site && !known->clause && held.cells.empty() && held.smears.empty() && !held.blank &&
+         held.source == object;
+}
+
 void Executor::record(const Node& node, Term address, Term bytes, const Recorded& what) {
   if (state_.dead() || bytes.isFalse()) return;
-  if (!open_.region) return noteHostAccess(node, address, what);
+  if (!open_.region) {
+    if (node.op == Op::Load || node.op == Op::Store || node.op == Op::Update)
+      noteHostUse(node, address, bytes, what.mode == Mode::Read ? HostUse::Kind::Read : HostUse::Kind::Write);
+    return noteHostAccess(node, address, what);
+  }
   // A variable that only this instance can reach takes part in no race, and a fixed offset in no overrun.
   if (const auto places = targets(address);
       places.size() == 1 && places[0].object && places[0].offset.constant())

@@ -10,29 +10,63 @@ using namespace model;
 
 namespace {
 
-bool isVirtual(const Node& target) { return target.op == ir::Op::Function && target.value == 1; }
+bool isVirtual(const Node& target) { return target.op == ir::Op::Function && target.value != 0; }
+/// Whether a function costs no more to follow than a few statements do, like one that rounds a size up.
+bool isBrief(const Node& body) {
+  constexpr int mostNodes = 100;
+  int left = mostNodes;
+  const auto fits = [&](const Node& node, const auto& self) -> bool {
+    return --left >= 0 && node.op != ir::Op::Loop && node.op != ir::Op::Call &&
+           llvm::all_of(node.kids, [&](const Node& kid) { return self(kid, self); });
+  };
+  return fits(body, fits);
+}
+
+/// Of `this` among the arguments of a virtual call.
+std::size_t objectPosition(const Node& call) { return static_cast<std::size_t>(call.kids.front().value) - 1; }
 
 } // namespace
 
-const ir::Routine* Executor::callee(const Node& node) {
+const ir::Routine* Executor::callee(const Node& node, Term* pointer) {
   const Node& target = node.kids.front();
   if (isVirtual(target)) return nullptr;
-  return target.op == ir::Op::Function ? program_.find(*frame().routine->unit, target.text)
-                                       : functions_.lookup(eval(target));
+  if (target.op == ir::Op::Function) return program_.find(*frame().routine->unit, target.text);
+  const Term address = eval(target);
+  if (pointer) *pointer = address;
+  return functions_.lookup(address);
+}
+
+std::vector<Classes::Choice> Executor::functionsAt(Term pointer) {
+  std::vector<Classes::Choice> choices;
+  if (!pointer) return choices;
+  for (const Target& target : targets(pointer)) {
+    // No program calls through a variable that it has not set.
+    const Term object = target.object;
+    if (object && object.is(Meaning::Load) && isUnset(run_, object)) continue;
+    const ir::Routine* routine = object ? functions_.lookup(object) : nullptr;
+    if (!routine) return {};
+    choices.push_back({target.condition, routine});
+  }
+  return choices;
 }
 
 Term Executor::call(const Node& node) {
-  const ir::Routine* routine = callee(node);
+  Term pointer;
+  const ir::Routine* routine = callee(node, &pointer);
   TermList arguments = evalAll(llvm::ArrayRef(node.kids).drop_front());
   if (state_.dead()) return constant(0);
   if (routine) return invoke(node, *routine, std::move(arguments));
+  if (const auto choices = pointer ? functionsAt(pointer) : overridersFor(node, arguments); !choices.empty())
+    return dispatch(node, choices, std::move(arguments));
   const Node& target = node.kids.front();
   if (const auto overriders = program_.overriders(target.text);
       isVirtual(target) && open_.region && !overriders.empty() &&
       overriders.size() <= (choosing_ ? 1 : maxOverriders)) {
     open_.region->dispatched.insert(node.text);
     const llvm::SaveAndRestore nested(choosing_, choosing_ || overriders.size() > 1);
-    return dispatch(node, overriders, arguments);
+    std::vector<Classes::Choice> choices;
+    for (const ir::Routine* overrider : overriders) choices.push_back({.routine = overrider});
+    return dispatch(node, choices, std::move(arguments));
   }
   gap(node, target.op == ir::Op::Function && !isVirtual(target)
                 ? "the definition of '" + node.text + "' is not in view"
@@ -40,19 +74,30 @@ Term Executor::call(const Node& node) {
   return opaqueCall(node, arguments);
 }
 
-Term Executor::dispatch(const Node& node, llvm::ArrayRef<const ir::Routine*> overriders,
-                        const TermList& arguments) {
-  const auto first = [&] { return invoke(node, *overriders.front(), arguments); };
-  if (overriders.size() == 1) return first();
-  return branch(nonZero(approximate(ir::boolType, arguments)), first,
-                [&] { return dispatch(node, overriders.drop_front(), arguments); });
+std::vector<Classes::Choice> Executor::overridersFor(const Node& node, const TermList& arguments) {
+  const Node& target = node.kids.front();
+  if (!isVirtual(target)) return {};
+  return classes_.find(program_, arguments[objectPosition(node)], target.text);
+}
+
+Term Executor::dispatch(const Node& node, llvm::ArrayRef<Classes::Choice> choices, TermList arguments) {
+  const Classes::Choice& choice = choices.front();
+  const auto first = [&] {
+    TermList own = arguments;
+    if (choice.object) own[objectPosition(node)] = choice.object;
+    return invoke(node, *choice.routine, std::move(own));
+  };
+  if (choices.size() == 1) return first();
+  return branch(choice.condition ? choice.condition : nonZero(approximate(ir::boolType, arguments)), first,
+                [&] { return dispatch(node, choices.drop_front(), arguments); });
 }
 
 Term Executor::invoke(const Node& node, const ir::Routine& routine, TermList arguments) {
   const auto active = llvm::count_if(frames_, [&](const Frame& frame) { return frame.routine == &routine; });
   if (abandons(node)) return memory_.unknown(node.type);
-  const bool spent =
-      !open_.region && (hostSteps_ > hostLimit_ || terms_.effort - rootEffort_ > maxRootEffort);
+  const bool spent = !open_.region &&
+                     (hostSteps_ > hostLimit_ || terms_.effort - rootEffort_ > maxRootEffort) &&
+                     (routine.reachesRegion || !isBrief(routine.function->body));
   if (spent || frames_.size() >= maxCallDepth || (!open_.region && active > 0)) {
     gap(node, "the call of '" + node.text + "' is past the limit on calls that are followed");
     if (routine.reachesRegion) run_.skipped.insert(&routine);
@@ -134,17 +179,19 @@ Term Executor::activate(const Node& node, const ir::Routine& routine, const Term
   return result;
 }
 
-void Executor::endVariables(const Node& node, std::size_t firstAccess) {
+void Executor::endVariables(const Node& node, std::size_t firstAccess, std::size_t first) {
   llvm::SmallSetVector<Term, 4> used;
   for (const Access& access : llvm::drop_begin(open_.region->accesses, firstAccess))
     if (llvm::any_of(scopesBetween(access.scope, scope_),
                      [](const Scope* scope) { return scope->kind == ScopeKind::Task; }))
       for (const Target& target : targets(access.offset))
-        if (llvm::is_contained(frame().variables, target.object) && run_.find(target.object)->scope == scope_)
+        if (llvm::is_contained(llvm::drop_begin(frame().variables, first), target.object) &&
+            run_.find(target.object)->scope == scope_)
           used.insert(target.object);
   implicit_ = true;
   for (const Term variable : used)
-    record(node.kids.back(), variable, run_.find(variable)->extent, {.mode = Mode::Write});
+    record(node.value == 1 ? node : node.kids.back(), variable, run_.find(variable)->extent,
+           {.mode = Mode::Write});
   implicit_ = false;
 }
 

@@ -11,9 +11,14 @@ Term Executor::block(const Node& node) {
   const Term entry = state_.path;
   const std::size_t waiting = pending_.size();
   const long stops = stops_;
+  // The next trip of a loop takes over the storage of a block's variables.
+  const bool ends = open_.tasks && node.value == 1 && scope_->kind == ScopeKind::Loop;
+  const std::size_t firstAccess = ends ? open_.region->accesses.size() : 0;
+  const std::size_t firstVariable = ends ? frame().variables.size() : 0;
   Term value = constant(0);
   for (const Node& kid : node.kids)
     if (!state_.dead() || kid.op == ir::Op::Label) value = eval(kid);
+  if (ends && frame().variables.size() > firstVariable) endVariables(node, firstAccess, firstVariable);
   // Every path that came in has come out, or has ended the program.
   if (state_.path != entry && !state_.dead() && !entry.isFalse() && pending_.size() == waiting) {
     if (stops_ != stops) state_.given &= implies(entry, without(state_.path, entry));
@@ -139,7 +144,9 @@ Executor::Checkpoint Executor::checkpoint() {
                    memory_.journal().size(),
                    run_.objects.size(),
                    run_.regions.size(),
-                   run_.transfers.size()};
+                   run_.transfers.size(),
+                   rows_.size(),
+                   run_.hostUses.size()};
   if (const Region* region = open_.region) {
     point.accesses = region->accesses.size();
     point.acquisitions = region->acquisitions.size();
@@ -161,6 +168,9 @@ void Executor::rollBack(const Checkpoint& to) {
   memory_.journal().resize(to.journal);
   run_.regions.resize(to.regions);
   run_.transfers.resize(to.transfers);
+  rows_.truncate(to.rows);
+  run_.hostUses.resize(to.hostUses);
+  awaited_ = std::min(awaited_, to.regions);
   if (Region* region = open_.region) {
     region->accesses.resize(to.accesses);
     region->acquisitions.resize(to.acquisitions);

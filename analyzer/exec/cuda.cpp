@@ -29,16 +29,30 @@ void Executor::launch(const Node& node) {
     launch.sharedBytes = unwrap(eval(node.kids[2]), 64);
   }
   const Node& call = node.kids[3];
-  const ir::Routine* kernel = callee(call);
+  Term pointer;
+  const ir::Routine* kernel = callee(call, &pointer);
+  const auto kernels = kernel ? std::vector<Classes::Choice>{{.routine = kernel}} : functionsAt(pointer);
   const TermList arguments = evalAll(llvm::ArrayRef(call.kids).slice(1, sycl ? 1 : call.kids.size() - 1));
   if (state_.dead()) return;
-  if (kernel && !open_.region && hostSteps_ <= maxHostSteps)
-    return runKernel(call, *kernel, arguments, launch);
+  if (!kernels.empty() && !open_.region && hostSteps_ <= maxHostSteps)
+    return runKernels(call, kernels, arguments, launch);
   gap(node, "a kernel launched from inside a region is checked only on its own");
   if (kernel) run_.skipped.insert(kernel);
   llvm::DenseSet<Term> done;
   for (const Term argument : arguments)
     if (argument->sort == Sort::Pointer) clobber(argument, done);
+}
+
+void Executor::runKernels(const Node& node, llvm::ArrayRef<Classes::Choice> kernels,
+                          const TermList& arguments, const Launch& launch) {
+  const auto first = [&] {
+    return runKernel(node, *kernels.front().routine, arguments, launch), constant(0);
+  };
+  if (!kernels.front().condition) return static_cast<void>(first());
+  branch(kernels.front().condition, first, [&] {
+    if (kernels.size() > 1) runKernels(node, kernels.drop_front(), arguments, launch);
+    return constant(0);
+  });
 }
 
 void Executor::runKernelAlone(const ir::Routine& kernel, const TermList& arguments) {

@@ -2,7 +2,9 @@
 // Its methods are spread over the files of this folder by subject.
 #pragma once
 
+#include "exec/classes.h"
 #include "exec/memory.h"
+#include "exec/rows.h"
 #include "exec/run.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -26,7 +28,8 @@ inline constexpr std::size_t maxOverriders = 4;
 inline constexpr unsigned maxTermDepth = 40;
 
 /// The executor's own counts, kept in memory so that branches and loops treat them like any variable.
-enum class Clock : std::uint8_t { Phase, GridPhase, WarpPhase, Spawned, Waits, MaxThreads };
+/// One for each part of a warp follows the last.
+enum class Clock : std::uint8_t { Phase, GridPhase, WarpPhase, Spawned, Waits, MaxThreads, FirstPart };
 
 class Executor {
 public:
@@ -69,6 +72,8 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
     std::size_t objects = 0;
     std::size_t regions = 0;
     std::size_t transfers = 0;
+    std::size_t rows = 0;
+    std::size_t hostUses = 0;
     std::size_t accesses = 0;
     std::size_t acquisitions = 0;
     std::size_t rendezvous = 0;
@@ -98,6 +103,7 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
     Term copy;
     Term start; ///< Of a linear variable.
     Term step;
+    Term section;            ///< The offset of one.
     std::size_t journal = 0; ///< Its length once the copy had been set up.
   };
   struct Recorded {
@@ -141,10 +147,14 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   Term update(const Node& node);
   Term copy(const Node& node);
   Term touch(const Node& node);
+  void deallocate(const Node& node, Term address);
+  /// Whether nothing has been stored in an object that the code in view made.
+  bool isUntouched(const State& state, Term object);
   Term read(Term address, ir::Type type, ir::LoadKind kind = ir::LoadKind::Plain);
   void write(Term address, ir::Type type, Term value);
   void assign(const Node& node, Term address, Recorded what);
-  void overwrite(Term address, Term bytes);
+  /// With `computed`, the code in view says what the bytes hold, though that is not followed.
+  void overwrite(Term address, Term bytes, bool computed = false);
   virtual void record(const Node& node, Term address, Term bytes, const Recorded& what);
   model::Access event(const Node& node, Term address, Term bytes);
   void noteRead(const Node& node, Term address, Term value);
@@ -171,12 +181,18 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
 
   // calls.cpp
   Term call(const Node& node);
-  const ir::Routine* callee(const Node& node);
-  Term dispatch(const Node& node, llvm::ArrayRef<const ir::Routine*> overriders, const TermList& arguments);
+  /// Sets `pointer`, if that is given, for a call through one.
+  const ir::Routine* callee(const Node& node, Term* pointer = nullptr);
+  Term dispatch(const Node& node, llvm::ArrayRef<Classes::Choice> choices, TermList arguments);
+  /// Empty unless each function that a pointer may lead to is in view.
+  std::vector<Classes::Choice> functionsAt(Term pointer);
+  /// Empty unless it is a virtual call of an object that was built in view.
+  std::vector<Classes::Choice> overridersFor(const Node& node, const TermList& arguments);
   Term invoke(const Node& node, const ir::Routine& routine, TermList arguments);
   Term activate(const Node& node, const ir::Routine& routine, const TermList& arguments);
   void generalize(const ir::Routine& routine, TermList& arguments);
-  void endVariables(const Node& node, std::size_t firstAccess);
+  /// Those of the frame's variables from number `first` on.
+  void endVariables(const Node& node, std::size_t firstAccess, std::size_t first = 0);
   Term opaqueCall(const Node& node, llvm::ArrayRef<Term> arguments);
   void clobber(Term pointer, llvm::DenseSet<Term>& done);
 
@@ -198,6 +214,7 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   void once(const Node& node, Term condition);
   void lanes(const Node& node, ScopeKind kind);
   void task(const Node& node);
+  Term isDeferred(const Node& node);
   void ordered(const Node& node);
   void iteration(const Node& node);
   Term owns(const Scope& share, const std::string& schedule, TermList work);
@@ -206,6 +223,7 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
 
   // sharing.cpp
   std::vector<PrivateCopy> privatize(const Node& directive, llvm::function_ref<Scope&()> open);
+  void copyIn(const Node& clause);
   void deprivatize(const Node& directive, llvm::ArrayRef<PrivateCopy> copies);
 
   // mappings.cpp
@@ -216,6 +234,7 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   void loseChanges(const model::Mapping& mapping);
   void noteHostAccess(const Node& node, Term address, const Recorded& what);
   void doubtMappings();
+  void noteHostUse(const Node& node, Term address, Term bytes, model::HostUse::Kind kind);
 
   // synchronization.cpp
   Term clock(Clock which);
@@ -223,6 +242,8 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   model::Clocks clocks();
   void setClocks(const model::Clocks& to);
   Term barrier(const Node& node, ir::BarrierKind kind);
+  Term warpBarrier(const Node& node, const Scope* block);
+  std::optional<model::WarpPart> warpPart(const Node& node, const Scope* block);
   void rendezvous(const Node& node, const Scope* fork);
   void publish(const Scope* fork, bool agreed = true);
   TermList agreement(const Scope* fork);
@@ -236,6 +257,8 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
 
   // cuda.cpp
   void launch(const Node& node);
+  void runKernels(const Node& node, llvm::ArrayRef<Classes::Choice> kernels, const TermList& arguments,
+                  const model::Launch& launch);
   void runKernel(const Node& node, const ir::Routine& kernel, const TermList& arguments,
                  model::Launch launch);
   void runKernelAlone(const ir::Routine& kernel, const TermList& arguments);
@@ -257,6 +280,8 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   model::Run& run_;
   model::Terms& terms_;
   Memory memory_;
+  Classes classes_;
+  Rows rows_;
 
   State state_;
   std::deque<Frame> frames_;
@@ -280,6 +305,7 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   bool choosing_ = false;          ///< Between overriders; choices inside that one would multiply.
   llvm::StringSet<> setByThreads_; ///< Thread-local variables to which a team has given values.
   llvm::DenseMap<Term, const ir::Routine*> functions_;
+  std::size_t awaited_ = 0; ///< The regions before the latest call that may have waited for kernels.
   Term clocks_;
   Term lockCounts_;
   std::vector<model::Mapping> mapped_; ///< What the device holds, by `target data` and `target enter data`.

@@ -237,6 +237,9 @@ private:
     const bool spins = carried_.empty() && !x_.state_.dead() && x_.state_.path.has(Data);
     if (spins || recurrences.lastTrip().has(Synchronized)) x_.open_.waited = x_.open_.region != nullptr;
     const std::vector<Smear> fills = findFills(recurrences);
+    for (const Carried& value : carried_)
+      if (!value.isVersion() && !value.base && value.placeholder->sort == Sort::Pointer)
+        x_.rows_.leave(Substitution()(value.placeholder), value.next, scope_);
     x_.state_.path = x_.terms_.truth(false);
 
     llvm::MapVector<std::pair<std::size_t, std::int64_t>, State> exits;
@@ -283,7 +286,13 @@ private:
   /// afterwards.
   std::vector<Smear> findFills(const Recurrences& recurrences) const {
     std::vector<Smear> fills;
-    if (x_.open_.region || !recurrences.isCounted() || x_.state_.dead()) return fills;
+    // In a region the instances of a divided loop fill a shared array between them.
+    const Region* region = x_.open_.region;
+    if ((region && !divided_) || !recurrences.isCounted() || x_.state_.dead()) return fills;
+    const auto isFixed = [&](Term term) {
+      return !region ||
+             llvm::all_of(symbolsSince(term, region->age), [&](Term symbol) { return symbol == counter_; });
+    };
     for (const Carried& value : carried_) {
       const Slot& slot = value.slot;
       if (slot.stride == 0 || sortOf(slot.type) == Sort::Real) continue;
@@ -301,9 +310,21 @@ private:
       const Int step = cofactor(at, counter_).constant().value_or(0);
       const Term first = at - counter_ * step;
       if (step == 0 || first->newest > scope_->age || stored->newest > counter_->newest ||
-          stored.has(Approximate | Data))
+          stored.has(Approximate))
+        continue;
+      // Rows at offsets from the data are left to the assumptions, as indices from the data are.
+      const auto byData = [&](const Target& row) {
+        return llvm::any_of(leaves(row.offset),
+                            [&](Term leaf) { return leaf.has(Data) && mentions(leaf, counter_); });
+      };
+      if (slot.type == ir::pointerType ? llvm::any_of(targets(stored), byData) : stored.has(Data)) continue;
+      const Object* array = x_.run_.find(slot.object);
+      if (!isFixed(at) || !isFixed(stored) || !isFixed(recurrences.lastTrip()) ||
+          (region && array && array->scope && array->scope->depth > region->outside->depth))
         continue;
       const auto isOlder = [&](const Target& target) {
+        // A pointer may be copied from a table that the loop leaves alone.
+        if (target.object && target.object.is(Meaning::Load)) return target.object[2]->newest <= scope_->age;
         return x_.run_.find(target.object) && x_.run_.find(target.object)->serial < start_.objects;
       };
       if (slot.type == ir::pointerType && !llvm::all_of(targets(stored), isOlder)) continue;

@@ -66,6 +66,8 @@ void Executor::moveData(const Node& node) {
     const auto kind = clause.as<ClauseKind>();
     if (!isMap(kind)) continue;
     const Term address = eval(clause.kids[0]);
+    for (const Target& place : targets(address))
+      if (Object* named = run_.objectOf.lookup(place.object)) named->mapped = true;
     if (construct == Construct::TargetUpdate || construct == Construct::ExitData) {
       for (const Target& place : targets(address)) updateMapping(node, kind, place.object);
       continue;
@@ -136,8 +138,22 @@ void Executor::noteHostAccess(const Node& node, Term address, const Recorded& wh
   }
 }
 
-/// Code that is out of view may move any data either way.
+void Executor::noteHostUse(const Node& node, Term address, Term bytes, HostUse::Kind kind) {
+  if (open_.region || state_.dead()) return;
+  const Object* object = run_.find(objectOf(address));
+  if (!object || object->space != ir::Space::Device || !object->site ||
+      object->site.node->op != ir::Op::Allocate)
+    return;
+  const auto space = object->site.node->as<ir::Space>();
+  if (kind == HostUse::Kind::Free || space == ir::Space::DeviceOnly ||
+      (space == ir::Space::Managed && awaited_ < run_.regions.size()))
+    run_.hostUses.push_back(
+        {kind, {site(node), address, bytes, state_.path & state_.given}, run_.regions.size(), awaited_});
+}
+
+/// Code that is out of view may move any data either way, and wait for any kernel.
 void Executor::doubtMappings() {
+  awaited_ = run_.regions.size();
   for (Mapping& mapping : mapped_) {
     if (mapping.clause.node->kids.size() > 2) continue; // Nothing but its kernel uses an accessor.
     mapping.filled = true;

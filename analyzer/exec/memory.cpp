@@ -11,6 +11,7 @@ using namespace model;
 namespace {
 
 constexpr std::size_t maxCellsInChoice = 8;
+constexpr Int largestTable = 4096;
 constexpr Int largestSize = (Int{1} << 47) - 1;
 
 Slot slotOf(const Cell& cell) { return {{}, 0, cell.offset, cell.type}; }
@@ -120,7 +121,7 @@ Term Memory::version(const State& state, const Slot& slot) {
 }
 
 Term Memory::load(Term source, Term offset, Term version, ir::Type type, ir::LoadKind kind) {
-  const bool owned = kind == ir::LoadKind::Owned;
+  const bool owned = kind == ir::LoadKind::Owned || kind == ir::LoadKind::Host;
   const bool size = kind == ir::LoadKind::Size;
   const unsigned function = terms_.function({.name = (owned  ? "(storage)"
                                                       : size ? "(size)"
@@ -131,6 +132,25 @@ Term Memory::load(Term source, Term offset, Term version, ir::Type type, ir::Loa
                                              .range = size ? Range{0, largestSize} : rangeOf(type),
                                              .owned = owned});
   return terms_.apply(function, {source, offset, version});
+}
+
+/// A value that the code decides must not pass for an input, which a witness may choose. One that differs
+/// between instances counts as data, which never supports an error.
+Term Memory::forgotten(Term loaded, ir::Type type) {
+  if (!type.isInteger() || varies_(loaded)) return loaded;
+  // So does a long array, whose totals serve as sizes.
+  if (const Object* object = run_.find(loaded[0]);
+      !loaded[0].has(Approximate) &&
+      !(object && object->extent && object->extent->range.high <= largestTable))
+    return loaded;
+  const unsigned function = terms_.function(
+      {.name = "left" + suffixOf(type), .meaning = Meaning::Approximate, .range = rangeOf(type)});
+  if (!terms_.functionInfo(function).fact) {
+    const Term any = unknown(type);
+    terms_.functionInfo(function).parameters = {any};
+    terms_.functionInfo(function).fact = eq(terms_.apply(function, any), any);
+  }
+  return terms_.apply(function, loaded);
 }
 
 Term Memory::reinterpret(Term value, ir::Type from, ir::Type to) {
@@ -147,11 +167,14 @@ Term Memory::reinterpret(Term value, ir::Type from, ir::Type to) {
 Term Memory::underneath(const Contents& contents, Term offset, ir::Type type, ir::LoadKind kind) {
   const Slot slot = Slot::at({}, offset, type);
   const Smear* smear = lastSmear(contents, slot);
-  if (!smear)
-    return contents.blank ? contents.blank : load(contents.source, offset, contents.version, type, kind);
-  const bool known = smear->value && smear->slot.type == type;
+  if (!smear && contents.blank) return contents.blank;
+  const bool known = smear && smear->value && smear->slot.type == type;
   if (known && !smear->counter && smear->at == offset) return smear->value;
-  const Term other = load(contents.source, offset, smear->version, type, kind);
+  Term other = load(contents.source, offset, smear ? smear->version : contents.version, type, kind);
+  if (kind == ir::LoadKind::Plain &&
+      (smear ? smear->slot.computed || smear->slot.type.kind != ir::TypeKind::Void
+             : contents.source.is(Meaning::Approximate)))
+    other = forgotten(other, type);
   if (!known || !smear->counter) return other;
   const Term distance = (offset - smear->at) * (smear->step < 0 ? -1 : 1);
   const Term step = terms_.constant(std::max(smear->step, -smear->step));

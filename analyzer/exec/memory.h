@@ -5,6 +5,8 @@
 
 #include <llvm/ADT/IntrusiveRefCntPtr.h>
 
+#include <functional>
+
 namespace parcheck::exec {
 
 using model::Int;
@@ -16,7 +18,8 @@ struct Slot {
   Term object;
   Int stride = 0;
   Int offset = 0;
-  ir::Type type; ///< Of size 1 and kind Void for bytes of no known type.
+  ir::Type type;         ///< Of size 1 and kind Void for bytes of no known type.
+  bool computed = false; ///< Of such bytes: the code in view decides them, as it does all that have a type.
 
   static Slot at(Term object, Term offset, ir::Type type);
   static Slot whole(Term object) { return {object, 1, 0, {ir::TypeKind::Void, 1}}; }
@@ -74,7 +77,9 @@ struct State {
 
 class Memory {
 public:
-  explicit Memory(model::Run& run) : run_(run), terms_(run.terms) {}
+  /// `varies` says whether a term differs between the instances of an open region.
+  Memory(model::Run& run, std::function<bool(Term)> varies)
+      : run_(run), terms_(run.terms), varies_(std::move(varies)) {}
 
   Term read(const State& state, Term object, Term offset, ir::Type type,
             ir::LoadKind kind = ir::LoadKind::Plain);
@@ -105,12 +110,14 @@ private:
   Term readFrom(const Contents& contents, Term offset, ir::Type type, ir::LoadKind kind);
   Term underneath(const Contents& contents, Term offset, ir::Type type, ir::LoadKind kind);
   Term load(Term source, Term offset, Term version, ir::Type type, ir::LoadKind kind);
+  Term forgotten(Term loaded, ir::Type type);
   Term reinterpret(Term value, ir::Type from, ir::Type to);
   Term lookUp(llvm::ArrayRef<Cell> cells, Term offset, ir::Type type, Term otherwise);
   llvm::IntrusiveRefCntPtr<Contents> merged(const Contents& a, const Contents& b, Term selector);
 
   model::Run& run_;
   model::Terms& terms_;
+  std::function<bool(Term)> varies_;
   llvm::DenseMap<Term, llvm::IntrusiveRefCntPtr<Contents>> initial_;
   std::vector<Slot> journal_;
 };

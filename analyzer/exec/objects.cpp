@@ -44,12 +44,13 @@ Term Executor::allocate(const Node& node) {
   const TermList arguments = evalAll(node.kids);
   const Term bytes =
       arguments[0].has(Approximate) && arguments[0].is(Kind::Symbol) ? Term() : unwrap(arguments[0], 64);
-  const Term base = newObject({.name = node.text,
-                               .space = node.as<ir::Space>(),
-                               .extent = bytes,
-                               .scope = scope_,
-                               .site = site(node),
-                               .array = true});
+  const Term base = newObject(
+      {.name = node.text,
+       .space = node.as<ir::Space>() > ir::Space::Unknown ? ir::Space::Device : node.as<ir::Space>(),
+       .extent = bytes,
+       .scope = scope_,
+       .site = site(node),
+       .array = true});
   if (node.as<ir::Space>() == ir::Space::Shared && open_.region && open_.region->launch) makeGroupLocal(base);
   if (arguments.size() > 1 && arguments[1].isFalse()) memory_.edit(state_, base).blank = arguments[1];
   return base;
@@ -109,12 +110,14 @@ bool Executor::isSetForOne(const ir::Global& variable) {
 
 Term Executor::newGlobal(const Node& node, const ir::Global& global) {
   const ir::Variable& variable = global.variable;
-  const Term base = newObject({.name = variable.name,
-                               .space = global.space,
-                               .extent = variable.bytes != 0 ? constant(variable.bytes) : Term(),
-                               .declared = locate(*frame().routine->unit, variable.span),
-                               .array = variable.array,
-                               .synchronized = global.synchronized});
+  const Term base = newObject(
+      {.name = variable.name,
+       // Through a pointer, any thread reaches the primary thread's copy.
+       .space = global.space == ir::Space::ThreadLocal && !open_.region ? ir::Space::Static : global.space,
+       .extent = variable.bytes != 0 ? constant(variable.bytes) : Term(),
+       .declared = locate(*frame().routine->unit, variable.span),
+       .array = variable.array,
+       .synchronized = global.synchronized});
   run_.objectOf[base]->serial = 0;
   globals_[global.key] = base;
 

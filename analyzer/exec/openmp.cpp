@@ -126,8 +126,7 @@ void Executor::team(const Node& node, ScopeKind kind, llvm::function_ref<void()>
   const Term zero = constant(0);
   setClocks({zero, zero, zero, zero, zero});
   if (!implied)
-    for (const Node& clause : clauses(node, ClauseKind::CopyIn))
-      overwrite(eval(clause.kids[0]), eval(clause.kids[1]));
+    for (const Node& clause : clauses(node, ClauseKind::CopyIn)) copyIn(clause);
   body();
   state_.path = entryPath;
   state_.given = entryGiven;
@@ -155,6 +154,7 @@ Term Executor::owns(const Scope& share, const std::string& schedule, TermList wo
 
 void Executor::once(const Node& node, Term condition) {
   const Scope* fork = innermostFork();
+  const State before = state_;
   State done;
   branch(
       condition,
@@ -168,6 +168,17 @@ void Executor::once(const Node& node, Term condition) {
       [&] { return constant(0); });
   // Some thread has run the block, so shared memory is as that thread left it.
   if (!fork || !done.path || done.dead()) return;
+  // A variable of each thread's own gets a value in that thread alone.
+  for (const auto& [object, contents] : done.objects) {
+    Object* own = run_.objectOf.lookup(object);
+    if (!own || own->array || own->scope != fork || contents->cells.size() != 1 ||
+        !isUntouched(before, object))
+      continue;
+    const Cell& cell = contents->cells.front();
+    own->setBy = site(node);
+    write(object + cell.offset, cell.type,
+          ite(condition, cell.value, memory_.unknown(cell.type, Role::Uninitialized, own->name)));
+  }
   for (auto& [object, contents] : state_.objects)
     if (isSharedIn(object, fork))
       if (const auto* written =
@@ -211,11 +222,13 @@ void Executor::share(const Node& node) {
 
 void Executor::lanes(const Node& node, ScopeKind kind) {
   const Term length = clauseValue(node, ClauseKind::SafeLength);
-  const Term wanted = clauseValue(node, ClauseKind::If);
+  const Term deferred = isDeferred(node);
+  const Term includes = clauseValue(node, ClauseKind::Final);
   const auto copies = privatize(node, [&]() -> Scope& {
     Scope& fork = enter(kind, node);
     fork.size = length;
-    fork.deferred = wanted ? nonZero(wanted) : terms_.truth(true);
+    fork.deferred = deferred;
+    fork.includes = includes;
     fork.loopsToDivide = loopCount(node);
     return fork;
   });
@@ -261,12 +274,29 @@ void Executor::iteration(const Node& node) {
   const std::pair order(open_.sinks, open_.afterSource);
   state_.path &= mine;
   structured(node.kids.front());
+  if (const Node& loop = *scope_->site.node; scope_->index && scope_->index.has(Pending)) {
+    const Node& variable = loop.kids[1];
+    const Term now = read(eval(variable.kids[0]), variable.type);
+    if (now != scope_->index)
+      hazard(Hazard::Kind::CounterChanged, site(variable), scope_->site, ne(now, scope_->index));
+  }
   state_.path = entry;
   std::tie(open_.sinks, open_.afterSource) = order;
 }
 
-void Executor::task(const Node& node) {
+/// Whether the construct's work may run beside the code that meets it.
+Term Executor::isDeferred(const Node& node) {
   const Term wanted = clauseValue(node, ClauseKind::If);
+  Term deferred = wanted ? nonZero(wanted) : terms_.truth(true);
+  if (node.as<Construct>() != Construct::Simd)
+    for (const Scope* scope : scopesBetween(scope_, innermost(ScopeKind::Team)))
+      if (scope->includes) deferred &= ~nonZero(scope->includes);
+  return deferred;
+}
+
+void Executor::task(const Node& node) {
+  const Term deferred = isDeferred(node);
+  const Term includes = clauseValue(node, ClauseKind::Final);
   std::vector<Dependence> dependences;
   for (const ClauseKind kind : {ClauseKind::DependIn, ClauseKind::DependOut, ClauseKind::DependExclusive})
     for (const Node& clause : clauses(node, kind)) dependences.push_back({kind, eval(clause.kids[0])});
@@ -274,7 +304,8 @@ void Executor::task(const Node& node) {
   Scope* scope = nullptr;
   const auto copies = privatize(node, [&]() -> Scope& {
     scope = &enter(ScopeKind::Task, node);
-    scope->deferred = wanted ? nonZero(wanted) : terms_.truth(true);
+    scope->deferred = deferred;
+    scope->includes = includes;
     scope->dependences = dependences;
     open_.region->tasks.push_back(scope);
     scope->ids = {terms_.symbol("thread", Role::Instance, {0, threadCounts.high})};
@@ -300,6 +331,15 @@ void Executor::ordered(const Node& node) {
     loop->sinks.resize(open_.sinks++); // Without those of an earlier attempt at the loop.
     loop->sinks.push_back({evalAll(clause.kids), state_.path});
   }
+  if (node.kids.size() > 1) return;
+  // The blocks of one execution of one loop exclude each other.
+  TermList execution{constant(loop ? loop->site.node->span.offset : 0)};
+  for (const Scope* scope : scopesBetween(loop, innermost(ScopeKind::Team)))
+    if (scope->kind == ScopeKind::Loop) execution.push_back(scope->ids.front());
+  const Term lock = pure("ordered", ir::pointerType, {}) + pure("execution", ir::longType, execution);
+  acquire(node, lock);
+  eval(node.kids.back());
+  release(node, lock);
 }
 
 } // namespace parcheck::exec

@@ -174,7 +174,8 @@ Term Recurrences::approximation(Carried& value) const {
 
 void Recurrences::findTrips(Term exits, Term entry) {
   const Term first = eq(counter_, 0);
-  const TermList conditions = conjuncts(continues_);
+  TermList conditions = conjuncts(continues_);
+  llvm::erase_if(conditions, [](Term written) { return resolved(written).isTrue(); });
   TermList parts;
   Term closed;
   for (const Term written : conditions) {

@@ -14,6 +14,7 @@ constexpr std::size_t maxRegionsPerRun = 2000;
 void resolve(Clocks& clocks, Substitution& resolved) {
   for (Term* term : {&clocks.phase, &clocks.gridPhase, &clocks.warpPhase, &clocks.spawned, &clocks.waits})
     *term = resolved(*term);
+  for (Term& count : clocks.partPhases) count = resolved(count);
 }
 
 void resolve(Scope& scope, Substitution& resolved) {
@@ -58,7 +59,8 @@ void resolve(Region& region, Substitution& resolved) {
     for (Term* term : {&point.guard, &point.given}) *term = resolved(*term);
   llvm::erase_if(region.hazards, [&](Hazard& hazard) {
     for (Term* term : {&hazard.guard, &hazard.given, &hazard.value}) *term = resolved(*term);
-    if (hazard.kind == Hazard::Kind::UninitializedRead) resolveUninitializedRead(hazard);
+    if (hazard.kind == Hazard::Kind::UninitializedRead || hazard.kind == Hazard::Kind::SetByOne)
+      resolveUninitializedRead(hazard);
     return hazard.guard.isFalse();
   });
   llvm::erase_if(region.gaps, [&](Gap& gap) { return (gap.guard = resolved(gap.guard)).isFalse(); });
@@ -69,6 +71,7 @@ void resolve(Region& region, Substitution& resolved) {
                        &launch->blockIndex, &launch->threadIndex, &launch->global, &launch->offset})
       for (Term& term : *axes) term = resolved(term);
     launch->sharedBytes = resolved(launch->sharedBytes);
+    for (WarpPart& part : launch->warpParts) part = {resolved(part.key), resolved(part.member)};
     launch->limits = resolved(launch->limits);
     launch->arguments = resolved(launch->arguments);
     for (auto& [name, id] : launch->namedIds) id = resolved(id);
@@ -78,8 +81,9 @@ void resolve(Region& region, Substitution& resolved) {
 } // namespace
 
 Executor::Executor(const ir::Program& program, const Options& options, Run& run)
-    : program_(program), options_(options), run_(run), terms_(run.terms), memory_(run),
-      state_{terms_.truth(true), terms_.truth(true)} {
+    : program_(program), options_(options), run_(run), terms_(run.terms),
+      memory_(run, [this](Term term) { return open_.region && term->newest > open_.region->age; }),
+      rows_(run), state_{terms_.truth(true), terms_.truth(true)} {
   State initial;
   for (Term* counts : {&clocks_, &lockCounts_}) {
     *counts = newObject({.name = "count", .bookkeeping = true});
@@ -176,7 +180,11 @@ void Executor::finish() {
         resolved.add(size, constant(1));
         if (!id.constant()) resolved.add(id, constant(0));
       }
-  for (Region& region : run_.regions) resolve(region, resolved);
+  for (Region& region : run_.regions) {
+    resolve(region, resolved);
+    rows_.doubt(region);
+    if (region.launch) rows_.findHostRows(region);
+  }
   // Attempts that were undone have left scopes behind, which are not worth resolving.
   llvm::DenseSet<const Scope*> used;
   const auto use = [&](const Scope* scope) {
@@ -191,9 +199,15 @@ void Executor::finish() {
   for (Scope& scope : run_.scopes)
     if (used.contains(&scope)) resolve(scope, resolved);
   for (Object& object : run_.objects)
-    if (object.array) object.extent = resolved(object.extent);
-  for (Transfer& transfer : run_.transfers)
+    if (object.array)
+      for (Term* term : {&object.extent, &object.sectionStart, &object.sectionBytes}) *term = resolved(*term);
+  for (Transfer& transfer : run_.transfers) {
+    const bool inBytes = run_.byteCounts.contains(transfer.bytes);
     for (Term* term : {&transfer.address, &transfer.bytes, &transfer.context}) *term = resolved(*term);
+    if (inBytes) run_.byteCounts.insert(transfer.bytes);
+  }
+  for (HostUse& use : run_.hostUses)
+    for (Term* term : {&use.what.address, &use.what.bytes, &use.what.context}) *term = resolved(*term);
   if (llvm::any_of(run_.regions, [](const Region& region) { return region.launch.has_value(); }))
     for (Division& division : run_.divisions)
       for (Term* term : {&division.dividend, &division.divisor, &division.result}) *term = resolved(*term);

@@ -28,7 +28,8 @@ std::vector<Executor::PrivateCopy> Executor::privatize(const Node& directive,
     if (clause.as<ClauseKind>() > ClauseKind::Reduction) continue;
     PrivateCopy made{&clause, eval(clause.kids[0])};
     const bool outer = std::exchange(implicit_, true);
-    eval(clause.kids[3]);
+    const Term section = eval(clause.kids[3]);
+    if (clause.kids[3].text == "section" && section->sort == Sort::Integer) made.section = section;
     implicit_ = outer;
     made.copy = objectOf(eval(clause.kids[1]));
     if (!made.copy || !run_.find(made.copy)) continue;
@@ -37,6 +38,10 @@ std::vector<Executor::PrivateCopy> Executor::privatize(const Node& directive,
       made.step = eval(clause.kids[4]);
       open_.linear.push_back(made);
     }
+    if (clause.as<ClauseKind>() == ClauseKind::Reduction && objectOf(made.original) &&
+        isUntouched(state_, objectOf(made.original)) && !innermostFork())
+      hazard(Hazard::Kind::UninitializedSum, site(clause), run_.find(objectOf(made.original))->site,
+             terms_.truth(true));
     copies.push_back(made);
   }
   if (task) {
@@ -52,6 +57,10 @@ std::vector<Executor::PrivateCopy> Executor::privatize(const Node& directive,
     }
   for (const PrivateCopy& made : copies) {
     run_.objectOf[made.copy]->clause = site(*made.clause);
+    if (made.section) {
+      run_.objectOf[made.copy]->sectionStart = made.section;
+      run_.objectOf[made.copy]->sectionBytes = unwrap(eval(made.clause->kids[2]), 64);
+    }
     const auto kind = made.clause->as<ClauseKind>();
     Contents& contents = memory_.edit(state_, made.copy);
     if (kind == ClauseKind::Reduction) contents.version = memory_.newVersion();
@@ -63,6 +72,17 @@ std::vector<Executor::PrivateCopy> Executor::privatize(const Node& directive,
   }
   for (PrivateCopy& made : copies) made.journal = memory_.journal().size();
   return copies;
+}
+
+void Executor::copyIn(const Node& clause) {
+  const Term copy = eval(clause.kids[0]);
+  overwrite(copy, eval(clause.kids[1]));
+  // Each thread's pointer then leads to what the primary thread's does.
+  for (const auto& [key, variable] : open_.variables)
+    if (const Term primary = globals_.lookup(key); primary && variable == copy)
+      for (const Cell& cell : Contents(memory_.contents(state_, primary)).cells)
+        if (cell.type == ir::pointerType && run_.find(primary)->extent.constant() == cell.type.size)
+          write(copy, cell.type, cell.value);
 }
 
 void Executor::deprivatize(const Node& directive, llvm::ArrayRef<PrivateCopy> copies) {
@@ -79,12 +99,14 @@ void Executor::deprivatize(const Node& directive, llvm::ArrayRef<PrivateCopy> co
     const Term original = objectOf(made.original);
     if (kind == ClauseKind::LastPrivate || made.clause->kids.size() > 4) {
       const Term bytes = eval(made.clause->kids[2]);
+      const bool counts = kind == ClauseKind::Counter && made.clause->type.isInteger();
+      const Term last = counts ? read(made.copy, made.clause->type) : Term();
       // Tasks add to a reduction under the runtime's own exclusion.
       if (directive.as<Construct>() != Construct::Task)
         record(*made.clause, made.original, bytes,
                kind == ClauseKind::Reduction
                    ? Recorded{.mode = Mode::Update, .combiner = made.clause->kids[4].as<ir::Operator>()}
-                   : Recorded{.mode = Mode::Write});
+                   : Recorded{.mode = Mode::Write, .stored = last});
       overwrite(made.original, bytes);
     } else if (kind != ClauseKind::Counter && original && run_.find(original) &&
                written.contains(made.copy) && made.original == original &&

@@ -7,6 +7,28 @@ namespace parcheck::exec {
 
 using namespace model;
 
+namespace {
+
+constexpr Int warpLanes = 32;
+constexpr std::size_t maxWarpParts = 12;
+
+Clock partClock(std::size_t index) {
+  return static_cast<Clock>(static_cast<std::size_t>(Clock::FirstPart) + index);
+}
+
+Term isInMask(Term lane, Int mask) {
+  const auto isSet = [&](Int bit) { return bit < warpLanes && ((mask >> bit) & 1) != 0; };
+  Term inside = lane.of(0);
+  for (Int bit = 0; bit < warpLanes; ++bit) {
+    const Int first = bit;
+    while (isSet(bit)) ++bit;
+    if (bit > first) inside |= ge(lane, first) & le(lane, bit - 1);
+  }
+  return inside;
+}
+
+} // namespace
+
 Term Executor::clock(Clock which) {
   return memory_.read(state_, clocks_, constant(8 * static_cast<Int>(which)), ir::longType);
 }
@@ -17,8 +39,12 @@ void Executor::setClock(Clock which, Term value) {
 }
 
 Clocks Executor::clocks() {
-  return {clock(Clock::Phase), clock(Clock::GridPhase), clock(Clock::WarpPhase), clock(Clock::Spawned),
-          clock(Clock::Waits)};
+  Clocks now{clock(Clock::Phase), clock(Clock::GridPhase), clock(Clock::WarpPhase), clock(Clock::Spawned),
+             clock(Clock::Waits)};
+  if (open_.region && open_.region->launch)
+    for (std::size_t index = 0; index < open_.region->launch->warpParts.size(); ++index)
+      now.partPhases.push_back(clock(partClock(index)));
+  return now;
 }
 
 void Executor::setClocks(const Clocks& to) {
@@ -27,11 +53,61 @@ void Executor::setClocks(const Clocks& to) {
   setClock(Clock::WarpPhase, to.warpPhase);
   setClock(Clock::Spawned, to.spawned);
   setClock(Clock::Waits, to.waits);
+  if (open_.region && open_.region->launch)
+    for (std::size_t index = 0; index < open_.region->launch->warpParts.size(); ++index)
+      setClock(partClock(index), index < to.partPhases.size() ? to.partPhases[index] : constant(0));
 }
 
 void Executor::rendezvous(const Node& node, const Scope* fork) {
   if (!state_.dead())
     open_.region->rendezvous.push_back({site(node), scope_, fork, state_.path, state_.given});
+}
+
+/// Nothing where the barrier is for the whole warp.
+std::optional<WarpPart> Executor::warpPart(const Node& node, const Scope* block) {
+  if (node.kids.empty()) return std::nullopt;
+  const Term operand = eval(node.kids[0]);
+  const Term rank = open_.region->launch->rank();
+  const Term width = constant(warpLanes);
+  if (node.as<ir::BarrierKind>() == ir::BarrierKind::Tile)
+    return operand == width ? std::nullopt : std::optional(WarpPart{div(rank, operand), terms_.truth(true)});
+  if (const auto mask = operand.constant()) {
+    const Term member = isInMask(mod(rank, width), *mask);
+    return member.isTrue() ? std::nullopt : std::optional(WarpPart{div(rank, width), member});
+  }
+  // A mask that is computed names at most the lanes that come here with it.
+  const auto isFixed = [&](Term term) {
+    return !term.has(Pending) && llvm::all_of(symbolsSince(term, block->age),
+                                              [](Term symbol) { return symbol.is(Role::Instance); });
+  };
+  TermList tests = conjuncts(state_.path);
+  llvm::erase_if(tests, [&](Term test) { return !isFixed(test) || test->newest <= block->age; });
+  const bool byLane = isFixed(operand) && operand->newest > block->age;
+  if (tests.empty() && !byLane) return std::nullopt;
+  return WarpPart{byLane ? div(rank, width) * (Int{1} << warpLanes) + operand : div(rank, width),
+                  all(terms_, tests)};
+}
+
+Term Executor::warpBarrier(const Node& node, const Scope* block) {
+  if (const auto part = warpPart(node, block)) {
+    std::vector<WarpPart>& parts = open_.region->launch->warpParts;
+    const auto index = static_cast<std::size_t>(llvm::find(parts, *part) - parts.begin());
+    if (index == maxWarpParts) {
+      gap(node, "the kernel has more masks of lanes than the limit");
+    } else {
+      if (index == parts.size()) parts.push_back(*part);
+      setClock(partClock(index), clock(partClock(index)) + 1);
+    }
+  }
+  setClock(Clock::WarpPhase, clock(Clock::WarpPhase) + 1);
+  // Lanes may now see each other's writes, but another warp sees other values.
+  publish(block, false);
+  if (node.type.kind == ir::TypeKind::Void) return constant(0);
+  // What tells this vote from others, but for the warp.
+  TermList occasion;
+  for (const Scope* scope : scopesBetween(scope_))
+    if (scope != block) occasion.append(scope->ids);
+  return terms_.apply(terms_.newFunction({.name = "vote", .meaning = Meaning::Approximate}), occasion);
 }
 
 Term Executor::barrier(const Node& node, ir::BarrierKind kind) {
@@ -40,24 +116,17 @@ Term Executor::barrier(const Node& node, ir::BarrierKind kind) {
   if (!group || state_.dead()) return constant(0);
   const auto tick = [&](Clock which) { setClock(which, clock(which) + 1); };
   std::optional<Launch>& launch = open_.region->launch;
-  if (kind == ir::BarrierKind::Warp && launch) {
-    if (!node.kids.empty()) launch->warpWidth = min(launch->warpWidth, eval(node.kids[0]));
-    tick(Clock::WarpPhase);
-    // Lanes may now see each other's writes, but another warp sees other values.
-    publish(group, false);
-    if (node.type.kind == ir::TypeKind::Void) return constant(0);
-    // What tells this vote from others, but for the warp.
-    TermList occasion;
-    for (const Scope* scope : scopesBetween(scope_))
-      if (scope != group) occasion.append(scope->ids);
-    return terms_.apply(terms_.newFunction({.name = "vote", .meaning = Meaning::Approximate}), occasion);
-  }
+  if (kind >= ir::BarrierKind::Warp && launch) return warpBarrier(node, group);
   for (const HeldLock& lock : heldLocks())
     if (lock.holder == group) hazard(Hazard::Kind::LockHandedOver, site(node), {}, lock.held);
   const Scope* fork = kind == ir::BarrierKind::Grid && launch ? launch->gridScope : group;
   rendezvous(node, fork);
   tick(Clock::Phase);
-  if (launch) setClock(Clock::WarpPhase, constant(0));
+  if (launch) {
+    setClock(Clock::WarpPhase, constant(0));
+    for (std::size_t index = 0; index < launch->warpParts.size(); ++index)
+      setClock(partClock(index), constant(0));
+  }
   if (fork != group) tick(Clock::GridPhase);
   publish(fork);
   if (node.type.kind == ir::TypeKind::Void) return constant(0);
@@ -124,7 +193,13 @@ void Executor::publish(const Scope* fork, bool agreed) {
     if (!isSharedIn(object, fork)) continue;
     for (const auto [index, smear] : llvm::enumerate(contents->smears))
       if (!isUniform(smear.version, fork)) {
-        memory_.edit(state_, object).smears[index] = {smear.slot, common(ir::longType, smear.version, "v")};
+        // All instances agree on what a divided loop has filled in.
+        const bool filled =
+            smear.counter && llvm::all_of(symbolsSince({smear.at, smear.value, smear.count}, fork->age),
+                                          [&](Term symbol) { return symbol == smear.counter; });
+        Smear& kept = memory_.edit(state_, object).smears[index];
+        if (!filled) kept = {smear.slot};
+        kept.version = common(ir::longType, smear.version, "v");
         memory_.journal().push_back(smear.slot);
       }
     const Object* variable = run_.find(object);
@@ -168,6 +243,8 @@ Term Executor::lockOffset(const Node& node, Term address) {
 
 void Executor::acquire(const Node& node, Term address) {
   if (!open_.region || state_.dead()) return;
+  if (const Term lock = objectOf(address); node.kids.size() > 1 && lock && isUntouched(state_, lock))
+    hazard(Hazard::Kind::LockNotSetUp, site(node), run_.find(lock)->site, terms_.truth(true));
   const Term offset = lockOffset(node, address);
   const Term count = memory_.read(state_, lockCounts_, offset, ir::longType);
   if (Access taking = event(node, address, constant(1)); node.value != 2 && !taking.locks.empty())

@@ -17,6 +17,10 @@ Term fit(Term value, ir::Type type) {
   return type.kind == ir::TypeKind::Unsigned ? wrap(value, 8 * type.size, false) : value;
 }
 
+bool isSizeOf(const Node& node) {
+  return node.op == Op::Convert ? isSizeOf(node.kids[0]) : node.text == "sizeof";
+}
+
 bool isReal(Term value, const char* name) {
   return value.is(Kind::Apply) &&
          llvm::StringRef(value->pool->functionInfo(value).name).split('.').first == name;
@@ -85,6 +89,7 @@ Term Executor::eval(const Node& node) {
     gap(node, node.text);
     return opaqueCall(node, arguments);
   }
+  case Op::Built: classes_.set(eval(kids[0]), *frame().routine->unit, node.value); break;
   case Op::Loop: loop(node); break;
   case Op::Jump: jump(frames_.size(), node.value); break;
   case Op::Label: land(node.value); break;
@@ -142,7 +147,12 @@ Term Executor::binary(const Node& node) {
   switch (op) {
   case Operator::Add: return fit(left + right, node.type);
   case Operator::Subtract: return fit(left - right, node.type);
-  case Operator::Multiply: return fit(left * right, node.type);
+  case Operator::Multiply:
+    if (!open_.region &&
+        (isSizeOf(node.kids[0]) || isSizeOf(node.kids[1]) || run_.byteCounts.contains(unwrap(left, 64)) ||
+         run_.byteCounts.contains(unwrap(right, 64))))
+      run_.byteCounts.insert(unwrap(left * right, 64));
+    return fit(left * right, node.type);
   case Operator::Divide:
   case Operator::Remainder: return divide(node, left, right);
   case Operator::ShiftLeft: return fit(left * powerOfTwo(right), node.type);
@@ -238,6 +248,7 @@ Term Executor::query(const Node& node) {
   if (what == ir::Query::MaxThreads) return clock(Clock::MaxThreads);
   if (what == ir::Query::SetMaxThreads) setClock(Clock::MaxThreads, eval(node.kids[0]));
   if (what == ir::Query::RaiseSharedLimit) run_.raisesSharedLimit = true;
+  if (what == ir::Query::WaitForKernels) awaited_ = run_.regions.size();
   if (what >= ir::Query::SetMaxThreads) return constant(0);
   const bool league = what == ir::Query::TeamNumber || what == ir::Query::LeagueSize;
   const bool size = what == ir::Query::TeamSize || what == ir::Query::LeagueSize;

@@ -38,12 +38,13 @@ struct Span {
 /// Each comment gives the kids in brackets, then what `value` and `text` hold.
 enum class Op : std::uint8_t {
   // Values.
-  Int,      ///< value.
+  Int,      ///< value. That of a `sizeof` has this as its text.
   Pure,     ///< [arguments...] A function named `text` whose result depends on its arguments alone.
   Unknown,  ///< [evaluated...] Any value; with value 1, an input of the program named `text`.
   Local,    ///< What slot `value` is bound to; for a variable, its address.
   Global,   ///< The address of Unit::globals[value].
-  Function, ///< The address of the function with the key `text`; with value 1, of any that overrides it.
+  Function, ///< The function with the key `text`, or that overrides it for the call's argument number
+            ///< `value`.
   Binary,   ///< [left, right] value is an Operator.
   Convert,  ///< [operand]
   Offset,   ///< [pointer, index, scale, the length of the array that is indexed?]
@@ -58,6 +59,7 @@ enum class Op : std::uint8_t {
   Old,
   Copy,  ///< [to, from, bytes, an Int with the type and offset of each scalar...] value is a CopyKind.
   Touch, ///< [address, bytes, fill?] value is a TouchKind.
+  Built, ///< [address] The object there is now one of Unit::classes[value].
   // Control.
   Block,   ///< [statements...] Yields the last one. value is 1 for a compound statement.
   Select,  ///< [condition, then, else] That of an `if` has the span of its condition.
@@ -77,9 +79,11 @@ enum class Op : std::uint8_t {
   /// [address, an Int of its type, body] The body's accesses to the address are one atomic step; with value
   /// 1, only for the threads of one block.
   Atomic,
-  Acquire, ///< [lock] value is 1 for a lock that nests, and 2 for a try that does not wait.
+  /// [lock, an Int if a routine must have set it up?] value is 1 for a lock that nests, and 2 for a try that
+  /// does not wait.
+  Acquire,
   Release, ///< [lock]
-  Barrier, ///< [width?] value is a BarrierKind.
+  Barrier, ///< [a tile's width or a mask of lanes?] value is a BarrierKind.
   Message, ///< [arguments..., effects on memory] A call of the MPI function `text`; see ir/mpi/message.h.
   /// [grid address, block address, shared bytes, Call]. SYCL's has its dimensions in `value`, and is
   /// [address of a Geometry, whether it has work-groups, size of a sub-group, Call]; each work-item evaluates
@@ -125,24 +129,39 @@ enum class Query : std::uint8_t {
   LeagueSize,
   SetMaxThreads, ///< [count]
   RaiseSharedLimit,
+  WaitForKernels, ///< A call that may do so.
   GlobalSize,
   GlobalOffset = GlobalSize + 3,
   SubGroupSize = GlobalOffset + 3,
 };
 
-enum class Space : std::uint8_t { Stack, Heap, Static, Device, Shared, ThreadLocal, Unknown };
+enum class Space : std::uint8_t {
+  Stack,
+  Heap,
+  Static,
+  Device,
+  Shared,
+  ThreadLocal,
+  Unknown,
+  // Of an allocation alone; its object is in Device.
+  DeviceOnly, ///< The host cannot reach it.
+  Managed,    ///< The host can, once it has waited for the kernels.
+};
 
 enum class LoadKind : std::uint8_t {
   Plain,
   Owned, ///< A container's pointer to storage that nothing else owns.
   Size,  ///< A container's size.
+  Host,  ///< Like Owned, where the allocator is one that gives the host's memory.
 };
 
 enum class CopyKind : std::uint8_t {
   Plain,
   Silent,   ///< Of a kernel's argument, which is no access.
+  Pin,      ///< No copy: both the host and the device may now reach this memory.
   Transfer, ///< By the host, to or from a device.
-  Pin,      ///< No copy: the device may now reach this memory of the host's.
+  ToDevice, ///< The same, in a direction that the call states.
+  ToHost,
 };
 
 enum class TouchKind : std::uint8_t {
@@ -150,9 +169,10 @@ enum class TouchKind : std::uint8_t {
   Write,
   MayRead, ///< Some of the bytes, or none.
   MayWrite,
+  Free, ///< The whole object ends.
 };
 
-enum class BarrierKind : std::uint8_t { Group, Warp, Grid };
+enum class BarrierKind : std::uint8_t { Group, Grid, Warp, Tile, Mask };
 
 enum class Construct : std::uint8_t {
   Parallel,
@@ -179,7 +199,8 @@ enum class Construct : std::uint8_t {
 
 enum class ClauseKind : std::uint8_t {
   // [original address, private address, bytes, set-up, extra?]; text is the variable's name. The set-up has
-  // the text "default" where the copy comes from OpenACC's defaults.
+  // the text "default" where the copy comes from OpenACC's defaults. That of an array section has the text
+  // "section", and yields the section's offset.
   Private,
   FirstPrivate, ///< extra: present if it is lastprivate too.
   LastPrivate,  ///< extra: present if it is conditional.
@@ -198,6 +219,7 @@ enum class ClauseKind : std::uint8_t {
   CopyIn,
   // [value]
   If,
+  Final,
   Count, ///< num_threads, num_teams.
   Filter,
   SafeLength,
@@ -205,6 +227,7 @@ enum class ClauseKind : std::uint8_t {
   DynamicSchedule,
   // []
   NoWait,
+  Unified, ///< The device may reach memory that no clause names.
   Source,
   Sink, ///< [the distance in each loop...]
 };

@@ -10,11 +10,11 @@ namespace {
 
 void print(const Node& node, unsigned depth, llvm::raw_ostream& out) {
   static constexpr std::array names = {
-      "int",       "pure",   "unknown", "local",   "global",   "function", "binary",    "convert",
-      "offset",    "query",  "let",     "declare", "allocate", "load",     "store",     "update",
-      "old",       "copy",   "touch",   "block",   "select",   "loop",     "jump",      "label",
-      "cleanup",   "call",   "stop",    "throw",   "try",      "gap",      "directive", "clause",
-      "iteration", "atomic", "acquire", "release", "barrier",  "message",  "launch"};
+      "int",    "pure",      "unknown", "local",   "global",   "function", "binary",  "convert",
+      "offset", "query",     "let",     "declare", "allocate", "load",     "store",   "update",
+      "old",    "copy",      "touch",   "built",   "block",    "select",   "loop",    "jump",
+      "label",  "cleanup",   "call",    "stop",    "throw",    "try",      "gap",     "directive",
+      "clause", "iteration", "atomic",  "acquire", "release",  "barrier",  "message", "launch"};
   static_assert(names.size() == static_cast<std::size_t>(Op::Launch) + 1);
   out.indent(2 * depth) << names[static_cast<std::size_t>(node.op)];
   if (node.type.kind != TypeKind::Void)

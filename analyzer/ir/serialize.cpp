@@ -17,7 +17,8 @@ void fields(Is<Function> auto& f, auto& io) {
   io(f.key, f.name, f.span, f.lastLine, f.kernel, f.sycl, f.internal, f.pattern, f.parameters, f.slots,
      f.overrides, f.body);
 }
-void fields(Is<Unit> auto& u, auto& io) { io(u.files, u.functions, u.globals); }
+void fields(Is<Override> auto& o, auto& io) { io(o.method, o.overrider, o.from, o.to); }
+void fields(Is<Unit> auto& u, auto& io) { io(u.files, u.functions, u.globals, u.classes); }
 
 } // namespace
 

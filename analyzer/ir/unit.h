@@ -43,10 +43,19 @@ struct Function {
   Node body;
 };
 
+/// Where a virtual call leads in the objects of one class.
+struct Override {
+  std::string method; ///< The key that the call names.
+  std::string overrider;
+  std::int64_t from = 0; ///< The offset of the base that declares the method.
+  std::int64_t to = 0;   ///< That of the one that declares the overrider.
+};
+
 struct Unit {
   std::vector<std::string> files; ///< Real paths; the first is the main file.
   std::vector<Function> functions;
   std::vector<Global> globals;
+  std::vector<std::vector<Override>> classes; ///< Those with virtual methods, of which it builds objects.
 };
 
 /// The bytes that carry a unit between processes and into the cache. They suit this build alone.

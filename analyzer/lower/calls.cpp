@@ -76,6 +76,13 @@ Node FunctionLowering::callTo(const FunctionDecl* callee, Nodes arguments, const
   return lowered;
 }
 
+Node FunctionLowering::virtualCall(const CXXMethodDecl* method, Nodes arguments, const Stmt* where) {
+  Node dispatched = callTo(method, std::move(arguments), where);
+  const int position = method->getReturnType()->isRecordType() ? 2 : 1;
+  dispatched.kids.front() = named(unit.keyOfVirtual(method), make(Op::Function, ir::pointerType, position));
+  return dispatched;
+}
+
 Node FunctionLowering::call(const Expr* expression, std::optional<Node> result) {
   if (const auto* atomic = dyn_cast<AtomicExpr>(expression)) return library::atomicExpression(*this, atomic);
   if (const auto* launch = dyn_cast<CUDAKernelCallExpr>(expression)) return cuda::launch(*this, launch);
@@ -84,8 +91,10 @@ Node FunctionLowering::call(const Expr* expression, std::optional<Node> result) 
   if (result) site.result = bind(list, std::move(*result));
   const ir::Type type =
       expression->isGLValue() || result ? ir::pointerType : unit.typeOf(expression->getType());
+  std::optional<Node> whole; // Until its constructor is done, an object's virtual calls go to its bases.
   const auto finish = [&](Node last) {
     list.push_back(std::move(last));
+    if (whole) list.push_back(std::move(*whole));
     if (site.callee && site.callee->isNoReturn()) list.push_back(make(Op::Stop, {}, 0));
     return list.size() == 1 ? std::move(list.front()) : block(std::move(list));
   };
@@ -95,6 +104,9 @@ Node FunctionLowering::call(const Expr* expression, std::optional<Node> result) 
     if (construction->isElidable())
       if (const auto* source = dyn_cast<MaterializeTemporaryExpr>(stripped(site.arguments[0])))
         return finish(initialize(*site.result, expression->getType(), source->getSubExpr()));
+    if (Node made = built(*site.result, context.getBaseElementType(expression->getType()));
+        made.op == Op::Built && construction->getConstructionKind() == CXXConstructionKind::Complete)
+      whole = std::move(made);
     if (construction->requiresZeroInitialization())
       list.push_back(zeroed(*site.result, context.getBaseElementType(expression->getType()), expression));
   }
@@ -119,11 +131,7 @@ Node FunctionLowering::call(const Expr* expression, std::optional<Node> result) 
       return finish(pure(callee->getNameAsString(), type, std::move(arguments)));
     return finish(callTo(callee, std::move(arguments), expression));
   }
-  if (method) {
-    Node dispatched = callTo(method, std::move(arguments), expression);
-    dispatched.kids.front() = named(unit.keyOfVirtual(method), make(Op::Function, ir::pointerType, 1));
-    return finish(std::move(dispatched));
-  }
+  if (method) return finish(virtualCall(method, std::move(arguments), expression));
   const Expr* target = llvm::cast<CallExpr>(expression)->getCallee();
   if (expression->isTypeDependent())
     return finish(gap(expression,

@@ -92,6 +92,8 @@ Node FunctionLowering::lengthOf(const ArrayType* array) {
 }
 
 Node FunctionLowering::discard(const Expr* expression) {
+  if (isa<ExprWithCleanups>(expression))
+    return fullExpression(expression, [&](const Expr* inner) { return discard(inner); });
   expression = stripped(expression);
   const auto* binary = dyn_cast<BinaryOperator>(expression);
   const auto* unary = dyn_cast<UnaryOperator>(expression);
@@ -102,6 +104,8 @@ Node FunctionLowering::discard(const Expr* expression) {
 }
 
 Node FunctionLowering::value(const Expr* expression) {
+  if (isa<ExprWithCleanups>(expression))
+    return fullExpression(expression, [&](const Expr* inner) { return value(inner); });
   if (const auto known = opaqueValues_.find(expression);
       known != opaqueValues_.end() && !expression->isGLValue())
     return known->second;
@@ -159,7 +163,8 @@ Node FunctionLowering::scalar(const Expr* expression) {
     return choice(conditional, [&](const Expr* side) { return value(side); });
   if (Expr::EvalResult known; type.isInteger() && !expression->isValueDependent() &&
                               !isa<StmtExpr>(expression) && expression->EvaluateAsInt(known, context))
-    return constantOf(known.Val.getInt(), type);
+    return named(isa<UnaryExprOrTypeTraitExpr>(expression) ? "sizeof" : "",
+                 constantOf(known.Val.getInt(), type));
 
   switch (expression->getStmtClass()) {
   case Stmt::CXXThisExprClass: return this_ ? *this_ : unknown(type);
@@ -188,7 +193,7 @@ Node FunctionLowering::scalar(const Expr* expression) {
   case Stmt::UnaryExprOrTypeTraitExprClass:
     return convert(bytesOf(llvm::cast<UnaryExprOrTypeTraitExpr>(expression)->getTypeOfArgument()), type);
   case Stmt::CXXNewExprClass: return newExpression(llvm::cast<CXXNewExpr>(expression));
-  case Stmt::CXXDeleteExprClass: return mpi::deletion(*this, llvm::cast<CXXDeleteExpr>(expression));
+  case Stmt::CXXDeleteExprClass: return deleteExpression(llvm::cast<CXXDeleteExpr>(expression));
   case Stmt::CXXThrowExprClass: return throwExpression(llvm::cast<CXXThrowExpr>(expression));
   case Stmt::PseudoObjectExprClass:
     if (auto builtin = cuda::builtinValue(expression)) return std::move(*builtin);
@@ -227,6 +232,8 @@ Node FunctionLowering::scalar(const Expr* expression) {
 }
 
 Node FunctionLowering::address(const Expr* expression) {
+  if (isa<ExprWithCleanups>(expression))
+    return fullExpression(expression, [&](const Expr* inner) { return address(inner); });
   expression = stripped(expression);
   if (const auto known = opaqueValues_.find(expression); known != opaqueValues_.end()) return known->second;
   if (const auto* selected = dyn_cast<MemberExpr>(expression)) return member(selected);
@@ -261,19 +268,11 @@ Node FunctionLowering::address(const Expr* expression) {
     if (binary->isCommaOp()) return sequence(discard(binary->getLHS()), address(binary->getRHS()));
   }
   if (const auto* materialized = dyn_cast<MaterializeTemporaryExpr>(expression))
-    return temporary(materialized->getSubExpr());
+    return temporary(materialized->getSubExpr(), materialized->getExtendingDecl());
   if (const auto* literal = dyn_cast<CompoundLiteralExpr>(expression))
     return temporary(literal->getInitializer());
   if (isa<StringLiteral, PredefinedExpr, CXXTypeidExpr>(expression)) return literalData();
   return convert(scalar(expression), ir::pointerType);
-}
-
-Node FunctionLowering::temporary(const Expr* expression) {
-  Nodes list;
-  const Node place = declare(list, "", expression->getType(), expression);
-  list.push_back(initialize(place, expression->getType(), expression));
-  list.push_back(place);
-  return block(std::move(list));
 }
 
 Node FunctionLowering::variable(const DeclRefExpr* name) {

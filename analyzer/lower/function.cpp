@@ -23,7 +23,7 @@ ir::Function FunctionLowering::lower(const FunctionDecl* definition) {
   function_.pattern = definition->isTemplated();
 
   if (const auto* method = dyn_cast<CXXMethodDecl>(definition);
-      method && method->isVirtual() && !method->isTemplated() && !isa<CXXDestructorDecl>(method))
+      method && method->isVirtual() && !method->isTemplated())
     function_.overrides = unit.overriddenKeys(method);
 
   Nodes body;
@@ -36,6 +36,8 @@ ir::Function FunctionLowering::lower(const FunctionDecl* definition) {
   if (function_.pattern) body.push_back(sycl::launchesInPattern(*this, definition->getBody()));
   body.push_back(statement(definition->getBody()));
   body.push_back(make(Op::Label, {}, 0));
+  if (const auto* destructor = dyn_cast<CXXDestructorDecl>(definition))
+    body.push_back(block(destroyParts(*this_, destructor->getParent(), definition->getBody())));
   body.push_back(!result_ ? Node{} : result.kind == ir::TypeKind::Record ? *result_ : load(*result_, result));
   body.back().span = unit.spanOf(definition->getEndLoc());
   function_.body = named(function_.name, block(std::move(body)));

@@ -58,6 +58,15 @@ public:
   /// Adds the evaluation of `value` to `into`, and gives a cheap node with its result.
   Node bind(Nodes& into, Node value);
   std::int64_t offsetOf(const clang::FieldDecl* field) const;
+  std::int64_t baseOffset(const clang::CXXRecordDecl* derived, const clang::CXXBaseSpecifier& base) const;
+
+  // lifetimes.cpp
+  /// Nothing where the end of the object's life does nothing. `place` must be cheap.
+  std::optional<Node> destroy(const Node& place, clang::QualType type, const clang::Stmt* where);
+  /// The same through a pointer, which may be null or lead to an object of a derived class.
+  std::optional<Node> destroyThrough(const Node& pointer, clang::QualType type, const clang::Stmt* where);
+  /// Says which class the object has that a constructor has just built.
+  Node built(const Node& place, clang::QualType type);
 
   // calls.cpp
   /// Gives the scalar result, or the address that a reference or a record result has.
@@ -68,6 +77,7 @@ public:
   Node callBack(const clang::Expr* callable, const Node& address,
                 llvm::function_ref<Node(clang::QualType)> argument);
   Node callTo(const clang::FunctionDecl* callee, Nodes arguments, const clang::Stmt* where);
+  Node virtualCall(const clang::CXXMethodDecl* method, Nodes arguments, const clang::Stmt* where);
   Node repeat(Node count, llvm::function_ref<Node(const Node&)> body);
 
   UnitLowering& unit;
@@ -82,6 +92,12 @@ private:
     std::int64_t continueLabel = 0;
   };
 
+  struct Temporary {
+    Node place;
+    clang::QualType type;
+    std::int64_t flag = 0; ///< The slot of the variable that says whether it was made.
+  };
+
   // function.cpp
   std::int64_t newSlot(std::string name = {}, ir::Type type = ir::pointerType);
   std::int64_t newLabel() { return ++labels_; }
@@ -94,13 +110,24 @@ private:
   Node repeatFrom(const clang::LabelDecl* head, const clang::Stmt* first,
                   llvm::ArrayRef<const clang::Stmt*> rest);
   Node declaration(const clang::VarDecl* variable, const clang::Stmt* where);
-  std::optional<Node> destruction(const clang::VarDecl* variable, const clang::Stmt* where);
   Node ifStatement(const clang::IfStmt* statement);
   Node switchStatement(const clang::SwitchStmt* statement);
   Node returnStatement(const clang::ReturnStmt* statement);
   Node tryStatement(const clang::CXXTryStmt* statement);
   Node assembly(const clang::GCCAsmStmt* statement);
   std::int64_t labelOf(const clang::LabelDecl* label);
+
+  // lifetimes.cpp
+  Nodes destroyParts(const Node& place, const clang::CXXRecordDecl* record, const clang::Stmt* where);
+  /// What the variables that a statement declares do as they end.
+  Nodes destructions(const clang::Stmt* declarations);
+  /// Runs `rest`, and then ends those variables.
+  Node during(const clang::Stmt* declarations, Node rest);
+  /// Ends the temporaries that `lower` makes.
+  Node fullExpression(const clang::Expr* expression, llvm::function_ref<Node(const clang::Expr*)> lower);
+  /// A temporary ends with the full expression, or else with the reference that `keeper` is.
+  Node temporary(const clang::Expr* expression, const clang::ValueDecl* keeper = nullptr);
+  Node deleteExpression(const clang::CXXDeleteExpr* expression);
 
   // expressions.cpp
   Node lengthOf(const clang::ArrayType* array);
@@ -112,7 +139,6 @@ private:
   Node toBase(Node pointer, const clang::CastExpr* cast);
   Node choice(const clang::AbstractConditionalOperator* choice,
               llvm::function_ref<Node(const clang::Expr*)> side);
-  Node temporary(const clang::Expr* expression);
   Node throwExpression(const clang::CXXThrowExpr* expression);
 
   // operators.cpp
@@ -129,7 +155,6 @@ private:
   Node initializeList(const Node& to, clang::QualType type, llvm::ArrayRef<clang::Expr*> items,
                       const clang::Expr* list);
   Node newExpression(const clang::CXXNewExpr* expression);
-  std::int64_t baseOffset(const clang::CXXRecordDecl* derived, const clang::CXXBaseSpecifier& base) const;
   bool listScalars(clang::QualType type, std::int64_t offset, const std::string& name, Nodes& scalars) const;
 
   ir::Function function_;
@@ -140,7 +165,12 @@ private:
   Targets targets_;
   llvm::DenseMap<const clang::LabelDecl*, std::int64_t> userLabels_;
   llvm::DenseSet<const clang::LabelDecl*> passedLabels_;
+  llvm::DenseMap<const clang::SwitchCase*, std::int64_t> caseLabels_;
   llvm::DenseMap<const clang::Expr*, Node> opaqueValues_;
+  std::vector<Temporary>* temporaries_ = nullptr; ///< Of the innermost full expression.
+  llvm::DenseMap<const clang::Decl*, Nodes>
+      kept_; ///< The ends of the temporaries that a variable keeps alive.
+  llvm::SmallVector<const clang::CXXRecordDecl*> destroying_;
 };
 
 /// Without the wrappers that change neither value nor address.

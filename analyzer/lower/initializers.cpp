@@ -93,6 +93,8 @@ Node FunctionLowering::zeroed(const Node& to, QualType type, const Stmt* where) 
 }
 
 Node FunctionLowering::initialize(const Node& to, QualType type, const Expr* initializer) {
+  if (isa<ExprWithCleanups>(initializer))
+    return fullExpression(initializer, [&](const Expr* inner) { return initialize(to, type, inner); });
   initializer = stripped(initializer);
   if (type->isReferenceType()) return at(initializer, store(to, address(initializer)));
   if (const ir::Type scalar = unit.typeOf(type); scalar.kind != ir::TypeKind::Record)

@@ -8,6 +8,7 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclFriend.h>
 #include <clang/AST/DeclTemplate.h>
+#include <clang/AST/RecordLayout.h>
 #include <clang/AST/StmtOpenACC.h>
 #include <clang/AST/StmtOpenMP.h>
 #include <clang/Basic/SourceManager.h>
@@ -144,7 +145,7 @@ std::string UnitLowering::keyOf(const FunctionDecl* function) {
 }
 
 std::string UnitLowering::keyOfVirtual(const CXXMethodDecl* method) {
-  for (const CXXMethodDecl* overrider : overriders_.lookup(method->getCanonicalDecl())) keyOf(overrider);
+  for (const CXXMethodDecl* overrider : overridersOf(method)) keyOf(overrider);
   return keyOf(method);
 }
 
@@ -152,6 +153,33 @@ std::vector<std::string> UnitLowering::overriddenKeys(const CXXMethodDecl* metho
   std::vector<std::string> keys;
   for (const CXXMethodDecl* base : lineageOf(method)) keys.push_back(keyOf(base));
   return keys;
+}
+
+/// `path` leads from the whole object to one of its bases, and has the offset of each.
+void UnitLowering::listOverrides(Bases path, std::vector<ir::Override>& table) {
+  const auto [record, offset] = path.back();
+  if (isLibrary(record)) return;
+  for (const CXXMethodDecl* method : record->methods()) {
+    if (!method->isVirtual()) continue;
+    for (const auto& [derived, start] : path)
+      if (const CXXMethodDecl* overrider = method->getCorrespondingMethodDeclaredInClass(derived)) {
+        table.push_back({keyOf(method), keyOf(overrider), offset, start});
+        break;
+      }
+  }
+  for (const CXXBaseSpecifier& base : record->bases()) {
+    const CXXRecordDecl* inner = base.getType()->getAsCXXRecordDecl();
+    path.emplace_back(inner,
+                      offset + context_.getASTRecordLayout(record).getBaseClassOffset(inner).getQuantity());
+    listOverrides(path, table);
+    path.pop_back();
+  }
+}
+
+std::int64_t UnitLowering::classIndex(const CXXRecordDecl* record) {
+  const auto [entry, isNew] = classes_.try_emplace(record, unit_.classes.size());
+  if (isNew) listOverrides({{record, 0}}, unit_.classes.emplace_back());
+  return entry->second;
 }
 
 std::int64_t UnitLowering::globalIndex(const VarDecl* variable) {

@@ -153,9 +153,13 @@ Node SharingClauses::privateCopy(ClauseKind kind, const Expr* item,
                         ? function_.copy(copy, from, type)
                         : store(copy, function_.access(root, load(original.address, scalar))));
   }
-  return named(name,
-               function_.at(item, make(Op::Clause, scalar, kind, std::move(original.address), std::move(data),
-                                       std::move(original.count), block(std::move(steps)))));
+  const bool section = part && kind == ClauseKind::Reduction;
+  if (section)
+    steps.push_back(
+        make(Op::Binary, ir::longType, Operator::Subtract, original.address, function_.value(root)));
+  return named(name, function_.at(item, make(Op::Clause, scalar, kind, std::move(original.address),
+                                             std::move(data), std::move(original.count),
+                                             named(section ? "section" : "", block(std::move(steps))))));
 }
 
 Node SharingClauses::range(ClauseKind kind, const Expr* item) {

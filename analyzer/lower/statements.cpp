@@ -23,6 +23,13 @@ bool jumpsTo(const Stmt* statement, const LabelDecl* target) {
          llvm::any_of(statement->children(), [&](const Stmt* child) { return jumpsTo(child, target); });
 }
 
+/// What follows a label or an attribute; null for any other statement.
+const Stmt* labelled(const Stmt* statement) {
+  if (const auto* entry = dyn_cast<SwitchCase>(statement)) return entry->getSubStmt();
+  if (const auto* attributed = dyn_cast<AttributedStmt>(statement)) return attributed->getSubStmt();
+  return isa<LabelStmt>(statement) ? cast<LabelStmt>(statement)->getSubStmt() : nullptr;
+}
+
 /// The variable that a loop's step changes first.
 const Expr* steppedVariable(const Expr* step) {
   step = step ? step->IgnoreParenImpCasts() : nullptr;
@@ -45,6 +52,7 @@ Node FunctionLowering::statement(const Stmt* statement) {
     const auto* compound = llvm::cast<CompoundStmt>(statement);
     Node scope = statements({compound->body_begin(), compound->body_end()});
     scope.value = 1; // Its variables end with it.
+    scope.span = unit.spanOf(compound->getRBracLoc());
     return scope;
   }
   case Stmt::DeclStmtClass: {
@@ -69,16 +77,14 @@ Node FunctionLowering::statement(const Stmt* statement) {
     return passedLabels_.contains(target) ? gap(statement, "a 'goto' jumps backwards")
                                           : jump(labelOf(target));
   }
+  case Stmt::CaseStmtClass:
+  case Stmt::DefaultStmtClass:
   case Stmt::LabelStmtClass: return statements(statement);
   case Stmt::AttributedStmtClass: return this->statement(llvm::cast<AttributedStmt>(statement)->getSubStmt());
   case Stmt::CapturedStmtClass:
     return this->statement(llvm::cast<CapturedStmt>(statement)->getCapturedStmt());
   case Stmt::CXXTryStmtClass: return tryStatement(llvm::cast<CXXTryStmt>(statement));
   case Stmt::GCCAsmStmtClass: return assembly(llvm::cast<GCCAsmStmt>(statement));
-  case Stmt::CaseStmtClass:
-  case Stmt::DefaultStmtClass:
-    return sequence(gap(statement, "a 'case' label is inside a nested statement"),
-                    this->statement(llvm::cast<SwitchCase>(statement)->getSubStmt()));
   default:
     return gap(statement,
                std::string("a statement of the kind ") + statement->getStmtClassName() + " is not modelled");
@@ -95,7 +101,9 @@ Node FunctionLowering::statements(llvm::ArrayRef<const Stmt*> list) {
   Nodes lowered;
   for (auto [index, written] : llvm::enumerate(list)) {
     const Stmt* current = written;
-    for (; isa<LabelStmt>(current); current = llvm::cast<LabelStmt>(current)->getSubStmt()) {
+    for (; labelled(current); current = labelled(current)) {
+      if (const auto* entry = dyn_cast<SwitchCase>(current)) lowered.push_back(label(caseLabels_[entry]));
+      if (!isa<LabelStmt>(current)) continue;
       const LabelDecl* declared = llvm::cast<LabelStmt>(current)->getDecl();
       lowered.push_back(label(labelOf(declared)));
       if (llvm::any_of(list.drop_front(index), [&](const Stmt* later) { return jumpsTo(later, declared); })) {
@@ -105,13 +113,14 @@ Node FunctionLowering::statements(llvm::ArrayRef<const Stmt*> list) {
       }
       passedLabels_.insert(declared);
     }
-    lowered.push_back(statement(current));
-    const auto* declarations = dyn_cast<DeclStmt>(current);
-    if (!declarations) continue;
-    Nodes cleanups;
-    for (const Decl* declared : llvm::reverse(declarations->decls()))
-      if (const auto* variable = dyn_cast<VarDecl>(declared))
-        if (auto cleanup = destruction(variable, current)) cleanups.push_back(std::move(*cleanup));
+    // A jump reaches only the labels of the blocks around it, so a block gives its own to the next one out.
+    Node next = statement(current);
+    if (isa<CompoundStmt>(current) &&
+        llvm::any_of(next.kids, [](const Node& kid) { return kid.op == Op::Label; }))
+      llvm::move(next.kids, std::back_inserter(lowered));
+    else
+      lowered.push_back(std::move(next));
+    Nodes cleanups = destructions(current);
     if (cleanups.empty()) continue;
     lowered.push_back(
         make(Op::Cleanup, {}, 0, statements(list.drop_front(index + 1)), block(std::move(cleanups))));
@@ -161,17 +170,6 @@ Node FunctionLowering::declaration(const VarDecl* variable, const Stmt* where) {
   return block(std::move(list));
 }
 
-std::optional<Node> FunctionLowering::destruction(const VarDecl* variable, const Stmt* where) {
-  const CXXRecordDecl* record = variable->getType()->getAsCXXRecordDecl();
-  if (!record || !record->hasDefinition() || !variable->hasLocalStorage() || record->isDependentContext())
-    return std::nullopt;
-  const Node place = variables.lookup(variable);
-  if (unit.isLibrary(record)) return library::destroy(*this, record, place, where);
-  const CXXDestructorDecl* destructor = record->getDestructor();
-  if (!destructor || !destructor->isUserProvided()) return std::nullopt;
-  return callTo(destructor, nodes(place), where);
-}
-
 Node FunctionLowering::ifStatement(const IfStmt* statement) {
   if (statement->isConsteval())
     return this->statement(statement->isNegatedConsteval() ? statement->getThen() : statement->getElse());
@@ -179,44 +177,51 @@ Node FunctionLowering::ifStatement(const IfStmt* statement) {
   list.push_back(this->statement(statement->getConditionVariableDeclStmt()));
   Node test = condition(statement->getCond());
   Node then = this->statement(statement->getThen());
-  list.push_back(
+  Node chosen =
       at(statement->getCond(), make(Op::Select, {}, 0, std::move(test), sequence(std::move(then), Node{}),
-                                    sequence(this->statement(statement->getElse()), Node{}))));
+                                    sequence(this->statement(statement->getElse()), Node{})));
+  list.push_back(
+      during(statement->getInit(), during(statement->getConditionVariableDeclStmt(), std::move(chosen))));
   return block(std::move(list));
 }
 
 Node FunctionLowering::switchStatement(const SwitchStmt* statement) {
-  Nodes list = nodes(this->statement(statement->getInit()));
-  list.push_back(this->statement(statement->getConditionVariableDeclStmt()));
+  Nodes start = nodes(this->statement(statement->getInit()));
+  start.push_back(this->statement(statement->getConditionVariableDeclStmt()));
+  Nodes list;
   const Node chosen = bind(list, value(statement->getCond()));
   const Targets outer = std::exchange(targets_, {newLabel(), targets_.continueLabel});
-  const auto* compound = dyn_cast<CompoundStmt>(statement->getBody());
-  const Stmt* single = statement->getBody();
+  llvm::SmallVector<const SwitchCase*> cases;
+  for (const SwitchCase* entry = statement->getSwitchCaseList(); entry; entry = entry->getNextSwitchCase())
+    caseLabels_[cases.emplace_back(entry)] = newLabel();
+  Node body = statements(statement->getBody());
 
-  Nodes body;
-  std::int64_t otherwise = targets_.breakLabel;
-  for (const Stmt* current :
-       compound ? llvm::ArrayRef<const Stmt*>(compound->body_begin(), compound->body_end()) : single) {
-    for (; isa<SwitchCase>(current); current = llvm::cast<SwitchCase>(current)->getSubStmt()) {
-      body.push_back(label(newLabel()));
-      const auto* entry = dyn_cast<CaseStmt>(current);
-      if (!entry) {
-        otherwise = labels_;
-        continue;
-      }
-      const std::int64_t target = labels_;
-      Node matches = entry->getRHS() ? select(binary(Operator::LessEqual, value(entry->getLHS()), chosen),
-                                              binary(Operator::LessEqual, chosen, value(entry->getRHS())),
-                                              integer(0, ir::boolType))
-                                     : binary(Operator::Equal, chosen, value(entry->getLHS()));
-      list.push_back(select(std::move(matches), jump(target)));
+  const auto enter = [&](const SwitchCase* entry) {
+    const std::int64_t target = caseLabels_[entry];
+    return llvm::any_of(body.kids,
+                        [&](const Node& kid) { return kid.op == Op::Label && kid.value == target; })
+               ? jump(target)
+               : gap(entry, "a 'case' label is inside a branch or a loop");
+  };
+  Node otherwise;
+  for (const SwitchCase* written : llvm::reverse(cases)) {
+    const auto* entry = dyn_cast<CaseStmt>(written);
+    if (!entry) {
+      otherwise = enter(written);
+      continue;
     }
-    body.push_back(this->statement(current));
+    Node matches = entry->getRHS() ? select(binary(Operator::LessEqual, value(entry->getLHS()), chosen),
+                                            binary(Operator::LessEqual, chosen, value(entry->getRHS())),
+                                            integer(0, ir::boolType))
+                                   : binary(Operator::Equal, chosen, value(entry->getLHS()));
+    list.push_back(select(std::move(matches), enter(entry)));
   }
-  list.push_back(jump(otherwise));
-  llvm::move(body, std::back_inserter(list));
+  list.push_back(std::move(otherwise));
+  list.push_back(jump(targets_.breakLabel));
+  llvm::move(body.kids, std::back_inserter(list));
   list.push_back(label(std::exchange(targets_, outer).breakLabel));
-  return block(std::move(list));
+  start.push_back(during(statement->getInit(), block(std::move(list))));
+  return block(std::move(start));
 }
 
 Node FunctionLowering::loop(const Stmt* statement, llvm::function_ref<Node(const Stmt*)> body) {
@@ -270,7 +275,11 @@ Node FunctionLowering::loop(const Stmt* statement, llvm::function_ref<Node(const
   trip.push_back(this->statement(step));
   Node lowered = at(statement, make(Op::Loop, {}, 0, block(std::move(trip))));
   if (const Expr* counter = steppedVariable(step)) lowered.kids.push_back(loadFrom(counter));
-  before.push_back(std::move(lowered));
+  const Stmt* first = isa<ForStmt>(statement) ? llvm::cast<ForStmt>(statement)->getInit()
+                      : isa<CXXForRangeStmt>(statement)
+                          ? llvm::cast<CXXForRangeStmt>(statement)->getRangeStmt()
+                          : nullptr;
+  before.push_back(during(first, std::move(lowered)));
   before.push_back(label(own.breakLabel));
   return block(std::move(before));
 }

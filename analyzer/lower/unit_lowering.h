@@ -36,11 +36,19 @@ public:
   std::string keyOfVirtual(const clang::CXXMethodDecl* method);
   /// The keys of the method and of all that it overrides.
   std::vector<std::string> overriddenKeys(const clang::CXXMethodDecl* method);
+  /// The definitions in this unit that a virtual call of the method may reach.
+  std::vector<const clang::CXXMethodDecl*> overridersOf(const clang::CXXMethodDecl* method) const {
+    return overriders_.lookup(method->getCanonicalDecl());
+  }
   std::int64_t globalIndex(const clang::VarDecl* variable);
+  /// Into Unit::classes.
+  std::int64_t classIndex(const clang::CXXRecordDecl* record);
 
 private:
   void findFunctions(const clang::Decl* declaration);
   void consider(const clang::FunctionDecl* function);
+  using Bases = llvm::SmallVector<std::pair<const clang::CXXRecordDecl*, std::int64_t>>;
+  void listOverrides(Bases path, std::vector<ir::Override>& table);
   std::string uniqueName(const clang::NamedDecl* declaration);
 
   clang::ASTContext& context_;
@@ -50,6 +58,7 @@ private:
   llvm::DenseMap<clang::FileID, std::uint32_t> files_;
   llvm::DenseMap<const clang::Decl*, std::string> keys_;
   llvm::DenseMap<const clang::Decl*, std::int64_t> globals_;
+  llvm::DenseMap<const clang::Decl*, std::int64_t> classes_;
   std::vector<const clang::FunctionDecl*> functions_;
   std::vector<const clang::VarDecl*> initializers_;
   llvm::DenseMap<const clang::Decl*, std::vector<const clang::CXXMethodDecl*>> overriders_;

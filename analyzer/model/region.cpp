@@ -31,6 +31,16 @@ const Object* Run::owner(Term object) const {
   return find(object);
 }
 
+Term rootOf(Term object) {
+  while (object.is(Meaning::Load)) object = object[0];
+  return object;
+}
+
+bool isUnset(const Run& run, Term value) {
+  const Object* home = value.is(Meaning::Load) && value[2].isFalse() ? run.find(value[0]) : nullptr;
+  return home && home->function && !home->name.empty() && !value->pool->functionInfo(value).owned;
+}
+
 std::string print(const Run& run) {
   std::string text;
   llvm::raw_string_ostream out(text);

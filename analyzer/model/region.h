@@ -31,9 +31,10 @@ Location locate(const ir::Unit& unit, const ir::Span& span);
 struct Clocks {
   Term phase;
   Term gridPhase;
-  Term warpPhase;
-  Term spawned; ///< Child tasks.
-  Term waits;   ///< Waits for all child tasks.
+  Term warpPhase;                        ///< Of the whole warp, or a part of it.
+  Term spawned;                          ///< Child tasks.
+  Term waits;                            ///< Waits for all child tasks.
+  llvm::SmallVector<Term, 0> partPhases; ///< By Launch::warpParts; those that are missing are zero.
 };
 
 enum class ScopeKind : std::uint8_t {
@@ -76,6 +77,7 @@ struct Scope {
   Term guard;            ///< Under which it is entered.
   Term size;             ///< Of a team, a loop or a chunk. Of lanes, the most that run together, or null.
   Term deferred;         ///< Whether a task may run later.
+  Term includes;         ///< Whether the tasks that a task creates all run at once, as under `final`.
   Term usualOwner; ///< For a loop with no schedule: that a static one gives the instance this iteration.
   Term index;      ///< The value of a loop's own variable.
   std::string indexName;
@@ -107,9 +109,13 @@ struct Object {
   bool readAfterRegion = false; ///< The program uses a value that a region left in it.
   bool setForOne = false; ///< Of a thread's own variable: serial code has changed only the primary thread's.
   bool escaped = false;   ///< Code that is out of view has had its address.
+  bool mapped = false;    ///< A map clause has named it.
   bool bookkeeping = false; ///< Holds the executor's own counts.
   Site directive;           ///< The directive of which it is a private copy.
   Site clause;
+  Site setBy;        ///< The construct in which one thread gave its own copy the first value.
+  Term sectionStart; ///< In bytes, where the clause copies only a section.
+  Term sectionBytes;
   const ir::Function* function = nullptr; ///< For a variable, with its slot.
   std::int64_t slot = 0;
 };
@@ -171,6 +177,10 @@ struct Hazard {
   enum class Kind : std::uint8_t {
     UninitializedRead, ///< `other` is the clause that made the copy.
     LostValue,         ///< The original is read after only a copy was written; `other` is the clause.
+    SetByOne,          ///< As the first, for a variable that only the thread that ran `other` has set.
+    UninitializedSum,  ///< The original of the reduction `other` has no value.
+    CounterChanged,    ///< An iteration changes the variable of the divided loop.
+    LockNotSetUp,
     LockLeftHeld,
     LockTakenTwice,
     LockHandedOver, ///< Held across a barrier, or released by another: the lock signals.
@@ -207,6 +217,14 @@ struct Mapping {
   std::optional<Hazard> hostWrite; ///< The last one since the device's copy was updated.
 };
 
+/// The lanes that a barrier joins which is not for the whole warp.
+struct WarpPart {
+  Term key;    ///< The same in lanes that wait for each other.
+  Term member; ///< That a lane takes part.
+
+  bool operator==(const WarpPart&) const = default;
+};
+
 struct Launch {
   Site site;                ///< Null for a kernel with no launch in view.
   std::array<Term, 3> grid; ///< As the kernel sees them.
@@ -222,6 +240,7 @@ struct Launch {
   Term sharedBytes;
   std::int64_t staticSharedBytes = 0;
   Term warpWidth;
+  std::vector<WarpPart> warpParts;
   const Scope* gridScope = nullptr;
   const Scope* blockScope = nullptr;
   const ir::Routine* host = nullptr;
@@ -235,6 +254,9 @@ struct Launch {
   bool usesSubGroups = false;
   std::array<Term, 3> global; ///< As the host asked for them.
   std::array<Term, 3> offset;
+
+  /// A thread's number in its block.
+  Term rank() const { return threadIndex[0] + block[0] * (threadIndex[1] + block[1] * threadIndex[2]); }
 };
 
 /// One execution of a construct or kernel.
@@ -271,6 +293,15 @@ struct Transfer {
   Term context;
 };
 
+/// What the host itself does with memory that was allocated for a device.
+struct HostUse {
+  enum class Kind : std::uint8_t { Read, Write, Free };
+  Kind kind = Kind::Read;
+  Transfer what;
+  std::size_t launched = 0; ///< The regions before it.
+  std::size_t awaited = 0;  ///< Those of them that it may have waited for.
+};
+
 /// All that came of executing one function symbolically.
 struct Run {
   Terms terms;
@@ -282,6 +313,14 @@ struct Run {
   std::deque<Region> regions;
   std::vector<Division> divisions;
   std::vector<Transfer> transfers;
+  /// The storage of containers that the host's allocator serves, and whether it has since been pinned.
+  llvm::DenseMap<Term, bool> hostStorage;
+  /// Arrays to which the code stores remainders, quotients or the like, so that an entry may well repeat.
+  llvm::DenseSet<Term> repeating;
+  llvm::DenseMap<Term, Term>
+      hostRows; ///< For a pointer out of a table, the host's allocation that filled it.
+  std::vector<HostUse> hostUses;
+  llvm::DenseSet<Term> byteCounts;        ///< Products that have a `sizeof` among their factors.
   llvm::DenseSet<const ir::Node*> nested; ///< Directives that were met inside a region.
   bool raisesSharedLimit = false; ///< The host asks for more shared memory than a kernel gets by default.
   llvm::SetVector<const ir::Routine*> skipped; ///< Reach regions, but a call to them was not followed.
@@ -291,6 +330,12 @@ struct Run {
   /// The object itself, or the container whose storage it is.
   const Object* owner(Term object) const;
 };
+
+/// The object from which a chain of loaded pointers starts.
+Term rootOf(Term object);
+
+/// Whether it is what a variable holds to which nothing was ever stored.
+bool isUnset(const Run& run, Term value);
 
 std::string print(const Run& run);
 

@@ -91,6 +91,12 @@ std::optional<Buffer> Process::bufferOf(const Call& call, char role, Term count)
              risk);
       return std::nullopt;
     }
+  if (const Term place = exec::objectOf(buffer.address);
+      place && isUnset(run_, place) && count.constant() > 0) {
+    reject(call, formatv("{0} was never set on rank {1}, but {2} {3} it", call.quoted(role), rank_,
+                         call.name(), role == 's' ? "sends from" : "receives into"));
+    return std::nullopt;
+  }
   if (type->basic && !buffer.address.constant() && !count.isFalse() && !play_.isFaulty(call))
     if (std::optional<Finding> finding =
             checkElements(call, role, *type->basic, type->predefined ? count : Term())) {

@@ -149,6 +149,7 @@ public:
   std::deque<Call> calls;
   std::deque<Communicator> communicators;
   llvm::StringMap<std::size_t> givenCommunicators; ///< Those that a root's callers supply.
+  std::optional<bool> slow;                        ///< See Rank::isSlow; chosen when it first matters.
   Site hiddenTraffic;                              ///< A call whose messages are not followed.
 
 private:

@@ -59,6 +59,11 @@ void Process::run(const TermList& arguments) {
   play_.halt(rank_);
 }
 
+bool Process::isSlow() {
+  if (!play_.slow) play_.slow = play_.oracle.pick({}) == 1;
+  return *play_.slow;
+}
+
 void Process::giveUp(Site site, std::string reason) {
   play_.undecided(site, std::move(reason));
   play_.end(Record::Ending::Abandoned);
@@ -78,7 +83,7 @@ Term Process::message(const Node& node, const TermList& arguments) {
     return eval(node.kids.back());
   }
   if (!isCertain() && call.signature.involvesOthers()) {
-    rehearse(call);
+    rehearseCall(call);
     return constant(0);
   }
 
@@ -122,7 +127,7 @@ void Process::perform(const Call& call) {
 }
 
 /// Only the effects on memory, for the summary of a loop.
-void Process::rehearse(const Call& call) {
+void Process::rehearseCall(const Call& call) {
   const Action action = call.signature.action;
   if (action != Action::Transfer && action != Action::Collective && action != Action::Request &&
       action != Action::Probe)
@@ -130,7 +135,10 @@ void Process::rehearse(const Call& call) {
   for (const auto [role, address] : llvm::zip(call.signature.parameters, call.arguments)) {
     if (address.constant()) continue;
     const bool several = call.has('k') && call.signature.name.ends_with("some");
-    if (role == 'f' || role == 'x' || role == 'i')
+    if (isStarved() && (role == 'f' || role == 'x') &&
+        (call.signature.name.starts_with("Test") || call.is("Iprobe")))
+      put(address, ir::intType, constant(0), ByRank);
+    else if (role == 'f' || role == 'x' || role == 'i')
       overwrite(address, several && role == 'i' ? memory_.unknown(ir::sizeType) : constant(ir::intType.size));
     if (role == 'S')
       overwrite(address, call.has('k') ? memory_.unknown(ir::sizeType) : constant(abi_->statusSize));

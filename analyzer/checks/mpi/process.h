@@ -54,11 +54,12 @@ private:
 
   // process.cpp
   bool decide(const Fork& fork) override { return play_.oracle.decide(rank_, fork); }
+  bool isSlow() override;
   void learn(Term fact) override { play_.oracle.learn(fact); }
   void giveUp(Site site, std::string reason) override;
   Term message(const Node& node, const TermList& arguments) override;
   void perform(const Call& call);
-  void rehearse(const Call& call);
+  void rehearseCall(const Call& call);
   bool isAllowed(const Call& call);
   void start(const Call& call);
   void finalize(const Call& call);
@@ -168,6 +169,7 @@ private:
   std::vector<Suspect> suspects_;
   long progressSeen_ = -1;
   int idlePolls_ = 0;
+  llvm::DenseSet<const Node*> probed_;
 };
 
 /// Why the datatype does not suit the declared type of the buffer, if it does not.

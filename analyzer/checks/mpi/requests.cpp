@@ -17,10 +17,7 @@ constexpr const char* misuse = "mpi-request-misuse";
 bool isPersistent(const Call& call) { return call.signature.name.ends_with("_init"); }
 
 /// Null unless the buffer surely lies in one object.
-Term objectOf(const Buffer& buffer) {
-  const auto places = targets(buffer.address);
-  return places.size() == 1 ? places[0].object : Term();
-}
+Term objectOf(const Buffer& buffer) { return exec::objectOf(buffer.address); }
 
 /// When two objects are one; null if that is not known. Rows that are loaded from one table are the same if
 /// their indices are.
@@ -152,7 +149,7 @@ void Process::complete(const Call& call, const std::vector<std::optional<std::si
     if (number && llvm::is_contained(active_, *number)) {
       places.push_back(place);
       things.push_back(requests_[*number].awaited());
-      untested |= !std::exchange(requests_[*number].tested, true) &&
+      untested |= (!std::exchange(requests_[*number].tested, true) || isStarved()) &&
                   (things.back().operation || things.back().collective);
     }
   if (call.signature.name.ends_with("all")) checkRoom(call, 'S', Int(numbers.size()) * abi_->statusSize);
@@ -166,6 +163,7 @@ void Process::complete(const Call& call, const std::vector<std::optional<std::si
   } else if (untested) {
     // A test may always come too early, and a program must be right when it does.
     done = false;
+    notePoll();
     play_.assume(Convention::ArrivalOrder);
   } else if (const std::optional<bool> polled = poll(call, things, all)) {
     done = *polled;

@@ -122,7 +122,10 @@ void Process::probe(const Call& call) {
   const std::optional<Request> request = post(call, Envelope::Kind::Probe);
   if (!request) return;
   if (call.has('f')) {
-    const std::optional<bool> found = poll(call, request->awaited(), true);
+    const bool early =
+        request->operation && (isStarved() || (probed_.insert(call.site.node).second && isSlow()));
+    const std::optional<bool> found = early ? false : poll(call, request->awaited(), true);
+    if (found == false) notePoll();
     if (!found) return;
     put(call['f'], ir::intType, terms_.truth(*found), ByRank);
     if (!*found) return play_.network.withdraw(request->operation->number);

@@ -101,7 +101,9 @@ void Rank::record(const Node& node, Term address, Term bytes, const Recorded& wh
              isCertain() && !what.vague);
   // A std::string is read through its storage, which says less than the text that it was made from.
   if (what.vague && what.mode == Mode::Read && !containers_.contains(address)) lastText_ = address;
-  if (node.op == ir::Op::Load && node.as<ir::LoadKind>() == ir::LoadKind::Owned && what.previous)
+  if (node.op == ir::Op::Load &&
+      (node.as<ir::LoadKind>() == ir::LoadKind::Owned || node.as<ir::LoadKind>() == ir::LoadKind::Host) &&
+      what.previous)
     if (const auto container = containers_.find(what.previous); container != containers_.end())
       containerUses_.try_emplace(container->second.address = address);
   if (const auto uses = containerUses_.find(address); uses != containerUses_.end()) ++uses->second;

@@ -222,6 +222,12 @@ Term Rank::follow(const Node& node) {
     marks.push_back(std::exchange(marks_, 0));
   }
   if (state_.dead()) return constant(0);
+  // Reach does not look through virtual calls, so one that communicates must stay out of view.
+  if (const auto choices = overridersFor(node, arguments);
+      choices.size() == 1 && !choices.front().routine->reachesMpi) {
+    routine = choices.front().routine;
+    arguments[node.kids.front().value - 1] = choices.front().object;
+  }
   const bool recurs =
       llvm::any_of(llvm::drop_begin(frames_), [&](const Frame& each) { return each.routine == routine; });
   if (!routine || frames_.size() >= maxCallDepth ||

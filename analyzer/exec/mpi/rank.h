@@ -85,6 +85,8 @@ protected:
   virtual void touched(const Node& node, Term address, Term bytes, const Recorded& what) = 0;
   /// The rank is on a single path, and variables may have ended.
   virtual void settled() = 0;
+  /// Whether, in this play, tests fail for as long as the program lets them.
+  virtual bool isSlow() = 0;
   virtual std::vector<std::size_t> requestsInFlight() const = 0;
   virtual void giveUp(Site site, std::string reason) = 0;
 
@@ -100,6 +102,11 @@ protected:
   bool isCertain() const { return merging_ == 0 && state_.path.isTrue(); }
   /// Hands what the program has asserted on to `learn`.
   void shareFacts();
+  /// Notes that a test has failed.
+  void notePoll() {
+    if (!openLoops_.empty()) openLoops_.back().polls = true;
+  }
+  bool isStarved() const { return !openLoops_.empty() && openLoops_.back().starved; }
   const Node* innermostLoop() const { return openLoops_.empty() ? nullptr : openLoops_.back().node; }
 
   Stage& stage_;
@@ -117,6 +124,8 @@ private:
     bool open = false; ///< Its end has been a matter of choice.
     bool closing = false;
     bool brief = false;
+    bool polls = false;
+    bool starved = false; ///< It gives up after a count of trips, and all its tests fail.
   };
   /// The summary of a loop's remaining trips, in which no message is sent.
   struct Rehearsal {
@@ -148,6 +157,9 @@ private:
   // trips.cpp
   bool mayEndWithin(const Node& node, int most);
   void quietLoop(const Node& node);
+  /// Summarises the remaining trips without sending a message. The caller undoes it.
+  Rehearsal rehearse(const Node& node);
+  bool endsUnanswered(const Node& node);
   void playLoop(const Node& node);
   /// Evaluates a part with which its variables end.
   Term scoped(const Node& node);
@@ -158,6 +170,7 @@ private:
   void serially(const Node& node);
 
   std::vector<OpenLoop> openLoops_;
+  llvm::DenseSet<const Node*> polledLoops_; ///< Each is starved only once, since a loop around it may insist.
   Rehearsal rehearsal_;
 
   unsigned merging_ = 0; ///< The enclosing branches and loops that do not keep to one path.

@@ -70,6 +70,10 @@ void Rank::playLoop(const Node& node) {
   openLoops_.push_back({&node});
   bool triedOpen = false;
   for (int made = 0; commit(node), !state_.dead() && !stage_.halted; ++made) {
+    if (made == 1 && openLoops_.back().polls && polledLoops_.insert(&node).second) {
+      const bool starved = endsUnanswered(node) && isSlow();
+      openLoops_.back().starved = starved;
+    }
     const OpenLoop seen = openLoops_.back();
     const bool due = (made == 1 && !stage_.shortLoops.contains(&node)) || (seen.open && !triedOpen) ||
                      made == maxUncountedTrips;
@@ -84,10 +88,7 @@ void Rank::playLoop(const Node& node) {
   openLoops_.pop_back();
 }
 
-bool Rank::generalize(const Node& node, bool evenUncounted) {
-  shareFacts();
-  const Checkpoint start = checkpoint();
-  const std::uint32_t age = terms_.age();
+Rank::Rehearsal Rank::rehearse(const Node& node) {
   const std::size_t unseen = unseenCalls.size();
   {
     const SaveAndRestore merging(merging_, merging_ + 1);
@@ -97,7 +98,27 @@ bool Rank::generalize(const Node& node, bool evenUncounted) {
     loop(node);
   }
   unseenCalls.resize(unseen);
-  Rehearsal rehearsal = std::exchange(rehearsal_, {});
+  return std::exchange(rehearsal_, {});
+}
+
+/// Whether the loop runs out of trips if no test in it succeeds.
+bool Rank::endsUnanswered(const Node& node) {
+  shareFacts();
+  const Checkpoint start = checkpoint();
+  const std::uint32_t age = terms_.age();
+  openLoops_.back().starved = true;
+  const Scope* scope = rehearse(node).scope;
+  const bool exits = pending_.size() > start.pending;
+  rollBack(start);
+  const Term left = !stage_.halted && scope && scope->size ? Substitution()(scope->size) : Term();
+  return exits && left && left->newest <= age && !left.has(Approximate);
+}
+
+bool Rank::generalize(const Node& node, bool evenUncounted) {
+  shareFacts();
+  const Checkpoint start = checkpoint();
+  const std::uint32_t age = terms_.age();
+  Rehearsal rehearsal = rehearse(node);
   // A loop that the executor unrolls has no summary, and is short.
   const bool summarised = !stage_.halted && rehearsal.scope && !rehearsal.scope->ids.front().constant();
   const Term left = summarised ? Substitution()(rehearsal.scope->size) : constant(0);

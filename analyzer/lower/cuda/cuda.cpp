@@ -95,7 +95,7 @@ std::optional<Node> group(LibraryCall& call) {
                           : volume(Query::BlockSize);
   if (call.name == "sync") {
     Node wait = barrier(call, grid   ? ir::BarrierKind::Grid
-                              : tile ? ir::BarrierKind::Warp
+                              : tile ? ir::BarrierKind::Tile
                                      : ir::BarrierKind::Group);
     if (tile && width.value > warpLanes) return unknownOrder(call, "a tile of several warps is not modelled");
     if (tile) wait.kids.push_back(width);
@@ -124,7 +124,11 @@ std::optional<Node> group(LibraryCall& call) {
 
 std::optional<Node> deviceFunction(LibraryCall& call) {
   const llvm::StringRef name = call.name;
-  if (name == "__syncwarp") return call.done(barrier(call, ir::BarrierKind::Warp));
+  if (name == "__syncwarp") {
+    Node wait = barrier(call, ir::BarrierKind::Mask);
+    wait.kids = call.arguments;
+    return call.done(std::move(wait));
+  }
   if (name.starts_with("__syncthreads")) {
     // The voting forms give every thread of the block one answer.
     Node wait = barrier(call, ir::BarrierKind::Group);
@@ -186,19 +190,39 @@ Node launchByAddress(LibraryCall& call) {
                             : named(parameter->getNameAsString(),
                                     load(std::move(place), call.function.unit.typeOf(parameter->getType()))));
   }
-  call.add(launchOf(call.function, call.site.expression, call.arguments[1], call.arguments[2],
-                    call.size() > 4 ? call.arguments[4] : integer(0),
-                    call.function.callTo(kernel, std::move(arguments), call.site.expression)));
+  call.add(
+      named(call.name, launchOf(call.function, call.site.expression, call.arguments[1], call.arguments[2],
+                                call.size() > 4 ? call.arguments[4] : integer(0),
+                                call.function.callTo(kernel, std::move(arguments), call.site.expression))));
   return call.done(integer(0));
+}
+
+ir::CopyKind directionOf(const LibraryCall& call) {
+  const auto* kind =
+      call.size() > 3 ? dyn_cast<DeclRefExpr>(call.expressions[3]->IgnoreParenImpCasts()) : nullptr;
+  return llvm::StringSwitch<ir::CopyKind>(kind ? kind->getDecl()->getName() : "")
+      .Case("cudaMemcpyHostToDevice", ir::CopyKind::ToDevice)
+      .Case("cudaMemcpyDeviceToHost", ir::CopyKind::ToHost)
+      .Default(ir::CopyKind::Transfer);
+}
+
+/// Whether a call from the host may return only once the kernels before it have ended.
+bool mayWait(const LibraryCall& call) {
+  return (call.name.starts_with("cu") || call.inNamespace("thrust") || call.inNamespace("cub")) &&
+         !call.is({"cudaGetLastError", "cudaPeekAtLastError", "cudaGetErrorString", "cudaGetErrorName",
+                   "cudaEventRecord"}) &&
+         !call.name.starts_with("curand_") && !call.name.starts_with("cudaLaunch");
 }
 
 std::optional<Node> runtimeFunction(LibraryCall& call) {
   const Nodes& arguments = call.arguments;
+  const ir::Space space = call.name == "cudaMallocManaged"               ? ir::Space::Managed
+                          : call.is({"cudaMallocHost", "cudaHostAlloc"}) ? ir::Space::Device
+                                                                         : ir::Space::DeviceOnly;
   const auto allocated = [&](Node bytes) {
-    call.add(
-        call.accessTo(call.expressions[0],
-                      store(arguments[0], call.accessTo(call.expressions[0],
-                                                        allocate(ir::Space::Device, std::move(bytes))))));
+    call.add(call.accessTo(
+        call.expressions[0],
+        store(arguments[0], call.accessTo(call.expressions[0], allocate(space, std::move(bytes))))));
   };
   const auto transfer = [&](ir::CopyKind kind, const Node& to, const Node& from, const Node& bytes) {
     call.add(call.accessTo(call.expressions[0], make(Op::Copy, ir::pointerType, kind, to, from, bytes)));
@@ -216,7 +240,9 @@ std::optional<Node> runtimeFunction(LibraryCall& call) {
     call.add(call.accessTo(call.expressions[1], store(arguments[1], pitch)));
     allocated(binary(Operator::Multiply, pitch, arguments[3]));
   } else if (call.is({"cudaMemcpy", "cudaMemcpyAsync"})) {
-    transfer(ir::CopyKind::Transfer, arguments[0], arguments[1], arguments[2]);
+    transfer(directionOf(call), arguments[0], arguments[1], arguments[2]);
+  } else if (call.is({"cudaFree", "cudaFreeHost"})) {
+    call.touch(ir::TouchKind::Free, call.expressions[0], arguments[0], integer(0));
   } else if (call.name == "cudaHostRegister") {
     transfer(ir::CopyKind::Pin, arguments[0], arguments[0], arguments[1]);
   } else if (call.is({"cudaMemcpyToSymbol", "cudaMemcpyToSymbolAsync"})) {
@@ -281,6 +307,7 @@ Node launch(FunctionLowering& function, const CUDAKernelCallExpr* call) {
 }
 
 std::optional<Node> libraryCall(LibraryCall& call) {
+  if (mayWait(call)) call.add(query(Query::WaitForKernels));
   if (call.inNamespace("cooperative_groups")) return group(call);
   const llvm::StringRef self = className(call.objectType);
   if (call.inNamespace("cuda") && !call.name.empty() &&

@@ -18,8 +18,8 @@ const char* effectsOf(llvm::StringRef name) {
       .Cases({"printf", "fprintf", "dprintf", "puts", "fputs", "perror", "atoi", "atol", "atoll", "atof",
               "strlen", "strcmp", "strncmp", "memcmp"},
              "r")
-      .Cases({"free", "cudaFree", "cudaFreeHost", "cudaFreeAsync", "prefetch", "_mm_prefetch", "_mm_free",
-              "assume", "__assert_fail", "operator delete", "operator delete[]"},
+      .Cases({"free", "cudaFreeAsync", "prefetch", "_mm_prefetch", "_mm_free", "assume", "__assert_fail",
+              "operator delete", "operator delete[]"},
              "-")
       .Cases({"sprintf", "snprintf", "strcpy", "strncpy", "strcat", "strncat", "fgets", "fread", "strftime"},
              "wr")
@@ -173,6 +173,10 @@ std::optional<Node> cFunction(LibraryCall& call) {
                                     touch(TouchKind::Write, pure(state, ir::pointerType, {}), integer(1)))));
     return bySignature(call);
   }
+  if (call.is({"free", "_mm_free", "realloc"}) && call.size() > 0 && call.typeOf(0)->isPointerType())
+    call.touch(TouchKind::Free, call.expressions[0], call.arguments[0], integer(0));
+  if (call.name == "rethrow_exception")
+    return call.done(call.function.at(call.site.expression, make(Op::Throw, {}, 0)));
   if (const char* effects = effectsOf(call.name)) return withEffects(call, effects);
   if (call.is({"exit", "abort", "_exit", "trap", "__trap", "unreachable"}))
     return call.done(make(Op::Stop, {}, 0));

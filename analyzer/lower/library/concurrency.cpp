@@ -46,12 +46,22 @@ std::optional<Node> runtimeRoutine(LibraryCall& call) {
         call.is({"omp_set_lock", "omp_set_nest_lock", "pthread_mutex_lock", "pthread_spin_lock"});
     if (takes ||
         call.is({"omp_unset_lock", "omp_unset_nest_lock", "pthread_mutex_unlock", "pthread_spin_unlock"})) {
-      call.add(takes ? acquire(call, operand, first, call.name != "omp_set_lock")
-                     : call.accessTo(operand, make(Op::Release, {}, 0, first)));
+      Node step = takes ? acquire(call, operand, first, call.name != "omp_set_lock")
+                        : call.accessTo(operand, make(Op::Release, {}, 0, first));
+      if (takes && call.name.starts_with("omp_")) {
+        call.touch(ir::TouchKind::Read, operand, first, integer(1));
+        step.kids.push_back(integer(1));
+      }
+      call.add(std::move(step));
       return call.done(integer(0));
     }
+    if (call.name.starts_with("omp_init_") || call.name.starts_with("omp_destroy_"))
+      if (call.name.find("_lock") != std::string::npos) {
+        call.touch(ir::TouchKind::Write, operand, first, integer(1));
+        return call.done();
+      }
     if (call.is({"omp_target_alloc", "omp_alloc"}))
-      return call.done(call.function.at(call.site.expression, allocate(ir::Space::Heap, first)));
+      return call.done(call.function.at(call.site.expression, allocate(ir::Space::Device, first)));
   }
   const bool touchesData =
       llvm::any_of(call.expressions,
@@ -197,9 +207,9 @@ Node atomicExpression(FunctionLowering& function, const AtomicExpr* expression) 
   return block(std::move(list));
 }
 
-std::optional<Node> destroy(FunctionLowering& function, const CXXRecordDecl* record, const Node& object,
+std::optional<Node> destroy(FunctionLowering& function, QualType type, const Node& object,
                             const Stmt* where) {
-  if (!record->getIdentifier() || !isGuard(record->getName())) return std::nullopt;
+  if (!isGuard(className(type))) return destroyOwned(function, type, object, where);
   return select(load(field(object, ownsLockOffset), ir::boolType),
                 function.at(where, make(Op::Release, {}, 0, load(object, ir::pointerType))));
 }

@@ -8,11 +8,21 @@ using ir::TouchKind;
 
 namespace {
 
-constexpr std::int64_t sizeOffset = 8;
 constexpr std::int64_t bitsInWord = 64;
 
 bool isView(QualType type) {
   return llvm::is_contained({"span", "basic_string_view", "initializer_list"}, className(type));
+}
+
+/// The offsets of the pointers that a copy of an object takes over as they are.
+void listSharedPointers(const LibraryCall& call, QualType type, std::int64_t offset, Nodes& pointers) {
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  if (type->isPointerType() || className(type) == "shared_ptr")
+    pointers.push_back(integer(offset));
+  else if (record && record->hasDefinition() && !call.function.unit.isLibrary(record) && !record->isUnion() &&
+           !record->hasUserDeclaredCopyConstructor())
+    for (const FieldDecl* member : record->fields())
+      listSharedPointers(call, member->getType(), offset + call.function.offsetOf(member), pointers);
 }
 
 /// A container, a view or an array, wherever it is.
@@ -32,9 +42,14 @@ public:
   }
 
   Node data() const {
-    return isFixed() ? address_
-                     : spelled(load(address_, ir::pointerType,
-                                    isView(type_) ? ir::LoadKind::Plain : ir::LoadKind::Owned));
+    if (isFixed()) return address_;
+    const QualType allocator = typeArgument(type_, className(type_) == "basic_string" ? 2 : 1);
+    const bool onHost =
+        className(allocator) == "allocator" && allocator->getAsRecordDecl()->isInStdNamespace();
+    return spelled(load(address_, ir::pointerType,
+                        isView(type_) ? ir::LoadKind::Plain
+                        : onHost      ? ir::LoadKind::Host
+                                      : ir::LoadKind::Owned));
   }
   Node size() const {
     if (isFixed())
@@ -68,9 +83,31 @@ public:
                                                           onDevice ? bytes(count) : unknown(ir::sizeType)));
     // An MPI call is checked against the size that the container has then, for which it needs an element's.
     if (!onDevice && !packsBits()) storage.kids.front().kids.push_back(scale());
+    if (count.op == Op::Int && count.value == 0 && !onDevice) storage.kids.front().text = "empty";
     if (!call_.name.empty()) storage.text = call_.function.unit.spellingOf(expression_);
     if (fill && element_->isIntegerType()) storage.kids.push_back(std::move(*fill));
     set(std::move(storage), count);
+  }
+  /// Runs the user's default constructor for each element.
+  void constructAll() const {
+    if (!hasConstructors(call_, element_)) return;
+    const Node first = call_.bind(data());
+    call_.add(call_.function.repeat(size(), [&](const Node& index) {
+      return call_.apart([&] { construct(call_, element(first, index, scale()), element_, call_.size()); });
+    }));
+  }
+  /// Each element becomes a copy of an argument, so that the pointers in all of them lead to the same places.
+  void shareAll(std::size_t argument) const {
+    Nodes pointers;
+    listSharedPointers(call_, element_, 0, pointers);
+    if (pointers.empty() || !call_.expressions[argument]->isGLValue()) return;
+    const Node first = call_.bind(data());
+    for (const Node& offset : pointers) {
+      const Node value = call_.bind(load(field(call_.arguments[argument], offset.value), ir::pointerType));
+      call_.add(call_.function.repeat(size(), [&](const Node& index) {
+        return spelled(store(field(element(first, index, scale()), offset.value), value));
+      }));
+    }
   }
   /// Gives the index of the new element.
   Node append(std::optional<Node> value) const {
@@ -136,6 +173,7 @@ Node replace(LibraryCall& call, const Sequence& self) {
     self.reallocate(call.scalar(0), count == 1                        ? integer(0)
                                     : call.typeOf(1)->isIntegerType() ? std::optional(call.scalar(1))
                                                                       : std::nullopt);
+    count == 1 ? self.constructAll() : self.shareAll(1);
   } else {
     if (call.typeOf(0)->isPointerType())
       call.touch(TouchKind::MayRead, call.expressions[0], call.scalar(0), unknown(ir::sizeType));
@@ -170,11 +208,13 @@ std::optional<Node> change(LibraryCall& call, const Sequence& self) {
     const ir::Type type = call.function.unit.typeOf(self.elementType());
     const bool scalar =
         call.size() == 1 && type.kind != ir::TypeKind::Record && !call.typeOf(0)->isRecordType();
-    for (std::size_t index = 0; index < call.size() && !scalar; ++index)
+    const bool constructs = hasConstructors(call, self.elementType());
+    for (std::size_t index = 0; index < call.size() && !scalar && !constructs; ++index)
       if (call.expressions[index]->isGLValue())
         call.touch(TouchKind::Read, call.expressions[index], call.arguments[index],
                    call.function.bytesOf(call.typeOf(index)));
     const Node index = self.append(scalar ? std::optional(convert(call.scalar(0), type)) : std::nullopt);
+    if (constructs) construct(call, call.bind(self.at(index)), self.elementType());
     return call.type.kind == ir::TypeKind::Void ? call.done() : call.yieldPointer(self.at(index));
   }
   if (call.name == "swap" && call.size() == 1) {
@@ -185,6 +225,7 @@ std::optional<Node> change(LibraryCall& call, const Sequence& self) {
     other.set(data, size);
   } else if (call.name == "resize") {
     self.reallocate(call.scalar(0));
+    call.size() == 1 ? self.constructAll() : self.shareAll(1);
   } else if (call.is({"clear", "reserve", "shrink_to_fit", "pop_back"})) {
     self.set(self.data(), call.name == "clear"
                               ? integer(0)

@@ -41,13 +41,21 @@ std::optional<Node> member(LibraryCall& call) {
     return call.done(call.object);
   }
   if (call.name.empty() || call.is({"operator=", "reset"})) {
+    if (!call.name.empty())
+      call.add(
+          destroyOwned(call.function, call.objectType, call.object, call.site.expression).value_or(Node{}));
     const bool refers = call.size() == 1 && call.expressions[0]->isLValue();
     call.add(call.onObject(store(call.object, fromPointer ? pointerIn(call, 0)
                                               : refers    ? call.arguments[0]
                                                           : integer(0, ir::pointerType))));
     return call.done(call.object);
   }
-  if (call.is({"operator*", "operator->", "get", "get_raw", "get_decorated", "release", "base"}) &&
+  if (call.name == "release" && call.type == ir::pointerType) {
+    const Node pointer = call.bind(held());
+    call.add(call.onObject(store(call.object, integer(0, ir::pointerType))));
+    return call.done(pointer);
+  }
+  if (call.is({"operator*", "operator->", "get", "get_raw", "get_decorated", "base"}) &&
       call.type.kind == ir::TypeKind::Pointer)
     return isInserter(call.objectType) || (call.name == "base" && call.site.expression->isGLValue())
                ? call.done(call.object)
@@ -99,6 +107,32 @@ std::optional<Node> orderingTest(LibraryCall& call) {
                           std::move(zero)));
 }
 
+/// `make_unique` and `make_shared`.
+Node makeOwned(LibraryCall& call) {
+  FunctionLowering& function = call.function;
+  const QualType type = typeArgument(call.site.expression->getType(), 0);
+  const bool array = type->isIncompleteArrayType() && call.size() > 0;
+  const QualType member = array ? adjacentElement(type) : type;
+  const Node size = function.bytesOf(member);
+  const Node count = array ? call.bind(convert(call.scalar(0), ir::longType)) : integer(1);
+  const Node place = call.bind(
+      function.at(call.site.expression, allocate(ir::Space::Heap, binary(Operator::Multiply, count, size))));
+  if (hasConstructors(call, member) && array)
+    call.add(function.repeat(count, [&](const Node& index) {
+      return call.apart([&] { construct(call, element(place, index, size), member, call.size()); });
+    }));
+  else if (hasConstructors(call, member))
+    construct(call, place, member);
+  else if (member->isScalarType() && !array && call.size() == 1 && call.typeOf(0)->isScalarType())
+    call.add(store(place, convert(call.scalar(0), function.unit.typeOf(member))));
+  else
+    for (std::size_t index = array ? 1 : 0; index < call.size(); ++index)
+      if (call.expressions[index]->isGLValue())
+        call.touch(TouchKind::Read, call.expressions[index], call.arguments[index],
+                   function.bytesOf(call.typeOf(index)));
+  return call.yieldPointer(place);
+}
+
 std::optional<Node> utility(LibraryCall& call) {
   FunctionLowering& function = call.function;
   if (call.size() == 1 &&
@@ -111,17 +145,18 @@ std::optional<Node> utility(LibraryCall& call) {
   if (call.name == "make_pair" ||
       (call.name.empty() && className(call.objectType) == "pair" && call.size() == 2))
     return call.yieldFields();
-  if (call.is({"make_unique", "make_shared", "make_unique_for_overwrite"})) {
-    const CXXRecordDecl* made = typeArgument(call.site.expression->getType(), 0)->getAsCXXRecordDecl();
-    if (made && !function.unit.isLibrary(made) && made->hasUserDeclaredConstructor())
-      call.add(function.gap(call.site.expression,
-                            "the constructor that '" + call.name + "' runs is not followed", {},
-                            call.arguments));
-    return call.yieldPointer(
-        function.at(call.site.expression, allocate(ir::Space::Heap, unknown(ir::sizeType))));
+  if (call.is({"make_unique", "make_shared", "make_unique_for_overwrite"})) return makeOwned(call);
+  if (call.name == "construct_at" && call.size() > 0 &&
+      hasConstructors(call, call.typeOf(0)->getPointeeType())) {
+    construct(call, call.arguments[0], call.typeOf(0)->getPointeeType(), 1);
+    return call.done(call.arguments[0]);
   }
-  if (call.name != "swap" || call.size() != 2 || !call.objectType.isNull()) return orderingTest(call);
-  const QualType type = call.typeOf(0);
+  if (!call.is({"swap", "iter_swap"}) || call.size() != 2 || !call.objectType.isNull())
+    return orderingTest(call);
+  const QualType type = call.name == "swap" ? call.typeOf(0) : adjacentElement(call.typeOf(0));
+  if (type.isNull()) return std::nullopt;
+  if (call.name == "iter_swap")
+    call.arguments = nodes(call.bind(pointerIn(call, 0)), call.bind(pointerIn(call, 1)));
   const ir::Type scalar = holdsPointer(type) ? ir::pointerType : function.unit.typeOf(type);
   const auto move = [&](const Node& to, const Expr* target, const Node& from, const Expr* source) {
     call.add(call.accessTo(target, scalar.kind == ir::TypeKind::Record
@@ -135,6 +170,27 @@ std::optional<Node> utility(LibraryCall& call) {
   return call.done();
 }
 
+/// `merge` and the operations on sorted sets, which read two ranges and write a third.
+std::optional<Node> merging(LibraryCall& call) {
+  if ((call.name != "merge" && !call.name.starts_with("set_")) || call.size() != 5 ||
+      !call.inNamespace("std") || llvm::any_of(call.expressions, [](const Expr* operand) {
+        return adjacentElement(operand->getType()).isNull();
+      }))
+    return std::nullopt;
+  Node count = integer(0);
+  for (const std::size_t first : {0, 2}) {
+    const Node start = call.bind(pointerIn(call, first));
+    const Node bytes = call.bind(difference(pointerIn(call, first + 1), start));
+    call.touch(TouchKind::Read, call.expressions[first], start, bytes);
+    count = binary(Operator::Add, std::move(count),
+                   binary(Operator::Divide, bytes, stepOf(call, call.typeOf(first))));
+  }
+  const Node output = call.bind(pointerIn(call, 4));
+  call.touch(call.name == "merge" ? TouchKind::Write : TouchKind::MayWrite, call.expressions[4], output,
+             binary(Operator::Multiply, std::move(count), stepOf(call, call.typeOf(4))));
+  return call.yieldPointer(somewhereIn(output));
+}
+
 enum class Writes : std::uint8_t { Nothing, Range, Output, SomeOutput };
 
 std::optional<Writes> writesOf(llvm::StringRef name) {
@@ -145,7 +201,9 @@ std::optional<Writes> writesOf(llvm::StringRef name) {
       .Cases({"replace", "replace_if", "partition", "stable_partition", "make_heap", "push_heap", "pop_heap",
               "sort_heap", "uninitialized_fill"},
              Writes::Range)
-      .Cases({"nth_element", "partial_sort", "rotate", "inplace_merge"}, Writes::Range)
+      .Cases({"nth_element", "partial_sort", "rotate", "inplace_merge", "next_permutation",
+              "prev_permutation", "random_shuffle"},
+             Writes::Range)
       .Cases({"copy", "copy_n", "move", "transform", "partial_sum", "inclusive_scan", "exclusive_scan",
               "adjacent_difference", "reverse_copy", "uninitialized_copy"},
              Writes::Output)
@@ -194,10 +252,12 @@ std::optional<Node> iterator(LibraryCall& call) {
 }
 
 std::optional<Node> algorithm(LibraryCall& call) {
+  if (auto lowered = merging(call)) return lowered;
   const auto writes = writesOf(call.name);
   llvm::SmallVector<std::size_t> positions;
   for (std::size_t index = 0; index < call.size(); ++index)
-    if (isPointerLike(call.typeOf(index))) positions.push_back(index);
+    if (isPointerLike(call.typeOf(index)) && className(call.typeOf(index)) != "reference_wrapper")
+      positions.push_back(index);
   const bool counted = call.name.ends_with("_n");
   if (!writes || !call.objectType.isNull() || (!call.inNamespace("std") && !call.inNamespace("thrust")) ||
       positions.size() < (counted ? 1 : 2))
@@ -207,6 +267,9 @@ std::optional<Node> algorithm(LibraryCall& call) {
   const std::size_t first = positions.front();
   const std::size_t last = *writes == Writes::Range && !counted ? positions.back() : first + 1;
   const Node start = call.bind(pointerIn(call, first));
+  // Thrust works on the device's memory from the host's code.
+  if (call.inNamespace("thrust") && className(call.typeOf(first)) != "__normal_iterator")
+    call.add(make(Op::Copy, ir::pointerType, ir::CopyKind::Pin, start, start, integer(0)));
   const Node step = call.bind(stepOf(call, call.typeOf(first)));
   const Node count =
       call.bind(counted ? convert(call.scalar(last), ir::longType)
@@ -216,8 +279,10 @@ std::optional<Node> algorithm(LibraryCall& call) {
                     *writes == Writes::Range ? positions.end() : positions.begin() + 2);
 
   const QualType member = adjacentElement(call.typeOf(first));
-  if (call.is({"iota", "fill", "fill_n"}) && !member.isNull() && member->isIntegerType()) {
-    const Node value = call.bind(convert(call.scalar(call.size() - 1), ir::longType));
+  if (call.is({"iota", "fill", "fill_n"}) && !member.isNull() &&
+      (member->isIntegerType() || (member->isPointerType() && call.name != "iota"))) {
+    const Node value = call.bind(
+        convert(call.scalar(call.size() - 1), member->isPointerType() ? ir::pointerType : ir::longType));
     call.add(function.repeat(count, [&](const Node& index) {
       return call.accessTo(call.expressions[first],
                            store(element(start, index, step),
@@ -245,6 +310,9 @@ std::optional<Node> algorithm(LibraryCall& call) {
     const QualType type = call.typeOf(index);
     if (call.name == "shuffle")
       call.touch(TouchKind::Write, call.expressions[index], call.arguments[index], function.bytesOf(type));
+    if (className(type) == "reference_wrapper" && !typeArgument(type, 0).isConstQualified())
+      call.touch(TouchKind::Write, call.expressions[index], pointerIn(call, index),
+                 function.bytesOf(typeArgument(type, 0)));
     if (!isCallable(call, type)) continue;
     call.add(function.repeat(count, [&](const Node& trip) {
       return function.callBack(call.expressions[index], call.arguments[index], [&](QualType parameter) {

@@ -31,8 +31,11 @@ bool isHandle(QualType pointee) {
 }
 
 void touchObject(LibraryCall& call, const Expr* operand, const Node& address, QualType type, bool writes) {
-  // Only the standard library is known to change whatever it may.
-  const bool sure = call.inNamespace("std");
+  // Only the standard library is known to change whatever it may, and an assignment to change a number.
+  const bool sure =
+      call.inNamespace("std") ||
+      (operand == call.objectExpression && type.isTriviallyCopyableType(call.function.context) &&
+       CXXOperatorCallExpr::isAssignmentOp(call.site.callee->getOverloadedOperator()));
   if (isSequence(type))
     call.touch(writes ? TouchKind::MayWrite : TouchKind::MayRead, operand,
                call.accessTo(operand, load(address, ir::pointerType, ir::LoadKind::Owned)),
@@ -122,7 +125,19 @@ void LibraryCall::touch(TouchKind kind, const Expr* operand, Node address, Node 
   add(accessTo(operand, lower::touch(kind, std::move(address), std::move(bytes))));
 }
 
+Node LibraryCall::apart(llvm::function_ref<void()> adding) {
+  Nodes before = std::exchange(steps_, {});
+  adding();
+  return block(std::exchange(steps_, std::move(before)));
+}
+
 Node LibraryCall::done(Node result) {
+  // Whatever is handed a `unique_ptr` takes its object, which must not end twice.
+  for (std::size_t index = 0; index < size() && !site.expression->isXValue(); ++index)
+    if (className(typeOf(index)) == "unique_ptr" && expressions[index]->isXValue() &&
+        site.callee->getNumParams() > index &&
+        site.callee->getParamDecl(index)->getType()->isRValueReferenceType())
+      add(accessTo(expressions[index], store(arguments[index], integer(0, ir::pointerType))));
   add(site.result || result.type.kind == ir::TypeKind::Void ? std::move(result)
                                                             : convert(std::move(result), type));
   return block(std::move(steps_));
@@ -174,6 +189,10 @@ Node bySignature(LibraryCall& call) {
   if (onObject) {
     const bool writes = !method->isConst() && !onlyLooks(call);
     touchObject(call, call.objectExpression, call.object, call.objectType, writes);
+    if (const QualType held =
+            call.name.starts_with("emplace") ? typeArgument(call.objectType, 0) : QualType();
+        hasConstructors(call, held) && !className(call.objectType).ends_with("map"))
+      construct(call, call.temporary(held), held, call.size() > 0 && holdsPointer(call.typeOf(0)) ? 1 : 0);
     isPure = !writes;
     inputs.push_back(call.onObject(
         load(call.object,
@@ -221,9 +240,12 @@ Node bySignature(LibraryCall& call) {
        call.objectType->getAsCXXRecordDecl()->isDerivedFrom(result->getAsCXXRecordDecl())))
     return call.done(call.object);
   if (call.type.kind == ir::TypeKind::Pointer && (!call.site.result || holdsPointer(result))) {
-    if (onObject)
-      return call.yieldPointer(
-          somewhereIn(call.onObject(load(call.object, ir::pointerType, ir::LoadKind::Owned))));
+    if (onObject) {
+      Node storage = call.onObject(load(call.object, ir::pointerType, ir::LoadKind::Owned));
+      const bool first = call.size() == 0 && call.inNamespace("std") &&
+                         call.is({"front", "top", "value", "operator*", "operator->"});
+      return call.yieldPointer(first ? std::move(storage) : somewhereIn(std::move(storage)));
+    }
     if (call.size() > 0 && call.expressions.front()->isGLValue() && call.site.expression->isGLValue())
       return call.done(result->isRecordType() && call.name.starts_with("operator")
                            ? call.arguments.front()

@@ -5,6 +5,9 @@
 
 namespace parcheck::lower::library {
 
+/// In a vector or string, after the pointer to its storage.
+inline constexpr std::int64_t sizeOffset = 8;
+
 /// The name of a class without its template arguments; empty for other types.
 llvm::StringRef className(clang::QualType type);
 /// A class template's argument; null where it has none or that is no type.
@@ -33,6 +36,8 @@ public:
   /// Makes the first argument the object, for `begin(v)` and operators that are free functions.
   void treatAsMethod();
 
+  /// Takes back the steps that `adding` adds, as one node.
+  Node apart(llvm::function_ref<void()> adding);
   void add(Node step) { steps_.push_back(std::move(step)); }
   Node bind(Node value) { return function.bind(steps_, std::move(value)); }
   Node temporary(clang::QualType type) { return function.declare(steps_, "", type); }
@@ -65,6 +70,16 @@ std::optional<Node> algorithm(LibraryCall& call);
 std::optional<Node> wrapper(LibraryCall& call);
 /// Any other function, judged by the constness of what it is given.
 Node bySignature(LibraryCall& call);
+
+/// Builds an object at `place` with the constructor that the call's arguments choose, from `first` on. A base
+/// is not `whole`.
+void construct(LibraryCall& call, const Node& place, clang::QualType type, std::size_t first = 0,
+               bool whole = true);
+/// Whether building an object runs code of the user's.
+bool hasConstructors(const LibraryCall& call, clang::QualType type);
+/// What the end of a vector's or a `unique_ptr`'s life does to the user's objects in it.
+std::optional<Node> destroyOwned(FunctionLowering& function, clang::QualType type, const Node& object,
+                                 const clang::Stmt* where);
 
 /// Whether it is a function, or a function object of the user's.
 bool isCallable(const LibraryCall& call, clang::QualType type);

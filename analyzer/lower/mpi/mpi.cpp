@@ -118,11 +118,10 @@ std::optional<Node> predefined(const VarDecl* variable) {
   return value ? std::optional(integer(*value, ir::pointerType)) : std::nullopt;
 }
 
-Node deletion(FunctionLowering& function, const CXXDeleteExpr* expression) {
-  const Expr* pointer = expression->getArgument();
+Node deletion(FunctionLowering& function, const CXXDeleteExpr* expression, const Node& pointer) {
   const std::optional<Library> library = libraryOf(function.context);
-  if (!library || !pointer->getType()->isPointerType()) return function.discard(pointer);
-  Node given = named(function.unit.spellingOf(pointer), sequence(Node{}, function.value(pointer)));
+  if (!library) return {};
+  Node given = named(function.unit.spellingOf(expression->getArgument()), sequence(Node{}, pointer));
   return named("free", function.at(expression, make(Op::Message, {}, *library, std::move(given), Node{})));
 }
 
@@ -141,9 +140,11 @@ std::optional<Node> libraryCall(LibraryCall& call) {
   for (std::size_t index = 0; index < signature.parameters.size(); ++index)
     message.kids.push_back(operand(call, index, signature.parameters[index]));
   const bool stops = signature.action == Action::Abort || signature.action == Action::Exit;
-  message.kids.push_back(stops                              ? make(Op::Stop, {}, 0)
-                         : signature.action == Action::Free ? Node{}
-                                                            : effects(call, signature));
+  message.kids.push_back(
+      stops ? make(Op::Stop, {}, 0)
+      : signature.action == Action::Free
+          ? call.accessTo(call.expressions[0], touch(TouchKind::Free, call.arguments[0], integer(0)))
+          : effects(call, signature));
   return call.done(std::move(message));
 }
 

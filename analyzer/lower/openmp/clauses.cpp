@@ -1,5 +1,6 @@
 #include "lower/openmp/clauses.h"
 
+#include <clang/AST/DeclOpenMP.h>
 #include <clang/AST/StmtOpenMP.h>
 
 namespace parcheck::lower::openmp {
@@ -35,6 +36,12 @@ const VarDecl* variableOf(const Expr* name) {
   return name ? dyn_cast<VarDecl>(cast<DeclRefExpr>(name)->getDecl()) : nullptr;
 }
 
+/// Whether the file asks for unified memory, or has mappers that map more than a clause names.
+bool mayShareMemory(const ASTContext& context) {
+  return llvm::any_of(context.getTranslationUnitDecl()->noload_decls(),
+                      llvm::IsaPred<OMPRequiresDecl, OMPDeclareMapperDecl>);
+}
+
 class ClauseLowering {
 public:
   ClauseLowering(FunctionLowering& function, SharingClauses& sharing, const OMPExecutableDirective* directive,
@@ -51,6 +58,8 @@ public:
     for (const OMPClause* written : directive_->clauses()) control(written);
     if (directive_->getDirectiveKind() == llvm::omp::OMPD_taskwait)
       clauses_.front().push_back(clause(ClauseKind::If, integer(0)));
+    if (llvm::is_contained(leaves_, Construct::Target) && mayShareMemory(function_.context))
+      add({Construct::Target}, clause(ClauseKind::Unified));
     counters();
     for (const auto* written : directive_->getClausesOfKind<OMPFirstprivateClause>()) firstPrivate(written);
     for (const OMPClause* written : directive_->clauses()) sharing(written);
@@ -81,6 +90,9 @@ private:
         add({Construct::Parallel}, lowered);
       if (only != llvm::omp::OMPD_parallel && only != llvm::omp::OMPD_target && leaves_.size() == 1)
         add({Construct::Task, Construct::TaskLoop, Construct::Simd}, lowered);
+    } else if (const auto* last = dyn_cast<OMPFinalClause>(written)) {
+      add({Construct::Task, Construct::TaskLoop},
+          clause(ClauseKind::Final, function_.condition(last->getCondition())));
     } else if (const auto* threads = dyn_cast<OMPNumThreadsClause>(written)) {
       add({Construct::Parallel}, valued(ClauseKind::Count, threads->getNumThreads()));
     } else if (const auto* teams = dyn_cast<OMPNumTeamsClause>(written)) {
@@ -149,8 +161,13 @@ private:
     OMPLoopBasedDirective::doForAllLoops(
         directive_->getRawStmt(), true, count, [&](unsigned, const Stmt* nested) {
           if (const Expr* variable = counterOf(nested);
-              variable && !sharing_.isPrivate(SharingClauses::declarationOf(variable)))
+              variable && !sharing_.isPrivate(SharingClauses::declarationOf(variable))) {
             clauses_[owner_].push_back(sharing_.privateCopy(ClauseKind::Counter, variable));
+            // Each thread that runs a `simd` loop leaves the last value in the original.
+            if (directive_->getDirectiveKind() == llvm::omp::OMPD_simd &&
+                !isListed(SharingClauses::declarationOf(variable), false))
+              clauses_[owner_].back().kids.push_back(integer(1));
+          }
           return false;
         });
   }
@@ -191,9 +208,10 @@ private:
         copyOf(ClauseKind::FirstPrivate, item, pattern, source, leaf);
   }
 
-  bool isListed(const ValueDecl* variable) const {
+  bool isListed(const ValueDecl* variable, bool orKept = true) const {
     return llvm::any_of(directive_->clauses(), [&](const OMPClause* written) {
-      return isa<OMPPrivateClause, OMPLastprivateClause, OMPReductionClause, OMPLinearClause>(written) &&
+      return (isa<OMPPrivateClause>(written) ||
+              (orKept && isa<OMPLastprivateClause, OMPReductionClause, OMPLinearClause>(written))) &&
              llvm::any_of(written->children(), [&](const Stmt* item) {
                return SharingClauses::declarationOf(cast<Expr>(item)) == variable;
              });

@@ -89,7 +89,9 @@ private:
     const auto point = [&](ir::ClauseKind kind) {
       return construct(Construct::Ordered, {make(Op::Clause, {}, kind)}, {});
     };
-    return sequence(point(ir::ClauseKind::Sink), exclusive("ordered"), point(ir::ClauseKind::Source));
+    return sequence(point(ir::ClauseKind::Sink),
+                    construct(Construct::Ordered, {}, function_.statement(body_)),
+                    point(ir::ClauseKind::Source));
   }
 
   Node atomic() {
