@@ -55,6 +55,12 @@ public:
              !isApproximation(input);
     });
     llvm::erase_if(free, [&](Term input) { return isGuardOnly(input); });
+    // An array of fixed size fits the values that its program expects, whatever they are.
+    for (const Term input :
+         object_.extent.constant() && launch_.site ? check_.inputs(launch_.arguments) : TermList())
+      if (input.is(Meaning::Load) && llvm::is_contained(check_.inputs(question_.conditions), input) &&
+          !llvm::is_contained(free, input) && !isGuardOnly(input))
+        free.push_back(input);
     if (!free.empty() && !holdsFor(free))
       return check_.undecided(access_.site, words("whether {0} stays in bounds depends on '{1}'", text,
                                                   check_.nameOf(free.front()))),
@@ -82,12 +88,15 @@ public:
   }
 
 private:
-  /// Whether the buffer is as long as a container from out of view, of whose size the code says nothing else.
+  /// Whether the buffer has a number of bytes, or the size of a container, from out of view, of which the
+  /// code says nothing else.
   bool isSizedByCaller() const {
     TermList said{access_.offset, access_.guard, check_.region.context};
     if (launch_.site) llvm::append_range(said, launch_.askedGrid);
     return llvm::any_of(check_.inputs(object_.extent), [&](Term input) {
-      return input.is(Meaning::Load) && check_.terms.functionInfo(input).name.starts_with("(size)") &&
+      const bool inBytes = access_.size->range.low > 1 && unwrap(object_.extent, 32) == input;
+      return (inBytes ||
+              (input.is(Meaning::Load) && check_.terms.functionInfo(input).name.starts_with("(size)"))) &&
              llvm::none_of(said, [&](Term term) { return mentions(term, input); });
     });
   }
@@ -124,13 +133,16 @@ private:
 
   /// Whether the fault stays when the values are small, and when they are all alike.
   bool holdsFor(llvm::ArrayRef<Term> values) {
-    return llvm::all_of(std::array{1, 32},
-                        [&](int value) {
-                          const Term fixed = valuesOf(check_, values, {value});
-                          return check_.ask(question_.with(fixed)).possible() ||
-                                 check_.ask(Question{{fixed, access_.guard}, {access_.given}}).impossible();
-                        }) &&
-           llvm::none_of(values, isApproximation);
+    if (llvm::any_of(values, isApproximation)) return false;
+    bool fails = false;
+    for (const Int value : {1, 32}) {
+      const Term fixed = valuesOf(check_, values, {value});
+      if (check_.ask(question_.with(fixed)).possible())
+        fails = true;
+      else if (!check_.ask(Question{{fixed, access_.guard}, {access_.given}}).impossible())
+        return false;
+    }
+    return fails;
   }
 
   /// Whether the fault needs neither tiny sizes, nor sizes at odds with one that the kernel is never told.

@@ -28,6 +28,9 @@ TermList indexLoads(const RegionCheck& check, llvm::ArrayRef<Term> sources) {
   return loads;
 }
 
+/// The offset as the code spells it, without what unsigned arithmetic would do to it below zero.
+Term indexOf(const Access& access) { return unwrap(access.offset, 32); }
+
 bool sameArray(Term a, Term b) { return a->value == b->value && a[0] == b[0] && a[2] == b[2]; }
 
 /// Whether a condition compares the size with something that moves `index`.
@@ -163,7 +166,7 @@ void addDefaultSchedule(const RegionCheck& check, const Pair& pair, std::vector<
 std::vector<Premise> conventionsFor(const RegionCheck& check, const Pair& pair, bool hulls) {
   std::vector<Premise> premises;
   addDefaultSchedule(check, pair, premises);
-  addLeadingDimensions(check, pair, pair.a.offset, pair.second(pair.b.offset), hulls, premises);
+  addLeadingDimensions(check, pair, indexOf(pair.a), pair.second(indexOf(pair.b)), hulls, premises);
   addFixedRows(check, pair, premises);
   if (hulls) return premises;
 
@@ -207,15 +210,15 @@ std::vector<Premise> sizesFor(const RegionCheck& check, const Pair& pair, Term m
       premises.push_back({Convention::SizesFit, sizesFitDetail, ge(input, 0)});
     if (!conflict.possible() || isLaunchSize(check, input)) continue;
     // Rows that all start at one place are no array, and some loop of the region would be empty.
-    if (values(input) == 0 && check.varies(cofactor(pair.a.offset, input)) &&
+    if (values(input) == 0 && check.varies(cofactor(indexOf(pair.a), input)) &&
         llvm::any_of(check.region.accesses,
                      [&](const Access& other) { return bounds(check, other.guard, input, other.offset); }))
       premises.push_back(
           {Convention::LeadingDimension, words("'{0}' is not zero", check.nameOf(input)), ge(input, 1)});
     if (!check.region.launch) continue;
     const Term width = check.region.launch->block[0];
-    const Term row = cofactor(pair.a.offset, input);
-    if (check.varies(row) && mentions(pair.a.offset - row * input, check.region.launch->threadIndex[0]) &&
+    const Term row = cofactor(indexOf(pair.a), input);
+    if (check.varies(row) && mentions(indexOf(pair.a) - row * input, check.region.launch->threadIndex[0]) &&
         width.constant() && values(input) < values(width))
       premises.push_back({Convention::LeadingDimension,
                           words("a row of '{0}' is no shorter than a block", bufferName(check, pair.a)),

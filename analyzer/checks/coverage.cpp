@@ -33,7 +33,11 @@ public:
       if (cofactor(limit, id)->range.high < 0) guard &= unfolded(limit);
     if (!mentions(guard, id)) return byBlock && unguarded();
     // One more thread in a block would only take over what the next block's first one does.
-    if (!byBlock && !launch_.blockIndex[axis_].constant() && mentions(guard, launch_.blockIndex[axis_]))
+    if (!byBlock && llvm::any_of(launch_.blockIndex, [&](Term block) {
+          return !block.constant() && llvm::any_of(conjuncts(guard), [&](Term test) {
+            return mentions(test, id) && mentions(test, block);
+          });
+        }))
       return false;
 
     const TermList lengths = check_.inputs(guard);

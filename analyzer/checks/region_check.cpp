@@ -15,6 +15,14 @@ constexpr long shareOnceUnsolved = 16;
 constexpr std::size_t maxRelevantFacts = 24;
 constexpr unsigned maxFactDepth = 16;
 constexpr std::size_t maxReasons = 8;
+constexpr Int allocationAlignment = 16;
+
+/// Whether the value comes from out of view as it is, or else is a default.
+bool isGiven(Term value) {
+  if (value.is(Kind::Ite)) return isGiven(value[1]) && isGiven(value[2]);
+  return value.constant() ? value.constant() >= 0
+                          : leaves(value) == TermList{value} && !value.is(Role::Counter);
+}
 
 /// A SYCL kernel has no name of its own, and gets its arguments from the function that launches it.
 const ir::Routine& namedRoutine(const Region& region) {
@@ -49,8 +57,12 @@ RegionCheck::RegionCheck(Run& run, const Region& region, solve::Solver& solver, 
   for (const Access& access : region.accesses) offsets.push_back(access.offset);
   // What an index is multiplied by is a size. `conclude` lists the assumption.
   visit(offsets, [&](Term term) {
-    for (const Term factor : term.is(Kind::Product) ? inputs(term->args) : TermList())
-      if (llvm::is_contained(term->args, factor) && factor->range.low < INT16_MIN) addFact(ge(factor, 0));
+    for (const Term factor : term.is(Kind::Product) ? factors(term) : TermList())
+      if (!varies(factor) && factor->range.low < INT16_MIN && isGiven(factor)) addFact(ge(factor, 0));
+    // Code that rounds an address counts on where allocations start.
+    if (const Object* object = run.find(term);
+        object && (object->space == ir::Space::Heap || object->space == ir::Space::Device) && object->site)
+      addFact(eq(mod(term, term.of(allocationAlignment)), 0));
     return term->sort != Sort::Real;
   });
 }

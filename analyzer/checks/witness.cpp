@@ -49,7 +49,8 @@ solve::Values enter(const RegionCheck& check, TermList facts, const Question& qu
     else
       free.push_back(input);
   if (const std::optional<Launch>& launch = check.region.launch)
-    for (const Term size : launch->grid) facts.push_back(ge(size, values(size)));
+    for (const auto [grid, block] : llvm::zip(launch->grid, launch->block))
+      facts.append({ge(grid, values(grid)), ge(block, values(block))});
   solve::Solver solver;
   const solve::Solution solution = solver.solve(facts);
   if (!solution.possible()) return chosen;

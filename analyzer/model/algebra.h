@@ -55,6 +55,8 @@ Term unwrap(Term value, unsigned bits);
 unsigned wrapBits(Term wrap);
 /// The same value as a Wrap, in other terms.
 Term expandWrap(Term wrap);
+/// An atom as `[0] ? [1] : [2]`, if it is a choice or a Wrap. What is not known of a Wrap is the Wrap itself.
+std::optional<std::array<Term, 3>> choiceOf(Term atom);
 
 // Conditions.
 

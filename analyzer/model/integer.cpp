@@ -225,6 +225,14 @@ Term wrap(Term value, unsigned bits, bool isSigned) {
   return value->pool->intern(Kind::Wrap, bits + flags, {value}, type);
 }
 
+std::optional<std::array<Term, 3>> choiceOf(Term atom) {
+  if (atom.is(Kind::Ite)) return {{atom[0], atom[1], atom[2]}};
+  if (!atom.is(Kind::Wrap)) return std::nullopt;
+  const Term value = atom[0];
+  if ((atom->value & belowZeroOnly) != 0) return {{ge(value, 0), value, value + (Int{1} << wrapBits(atom))}};
+  return {{ge(value, atom->range.low) & le(value, atom->range.high), value, atom}};
+}
+
 Term expandWrap(Term wrap) {
   const Int span = Int{1} << wrapBits(wrap);
   const Term value = wrap[0];

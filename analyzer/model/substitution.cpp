@@ -177,13 +177,14 @@ Term simplifiedUnder(Term term, Term guard) {
   Substitution settled;
   bool any = false;
   visit(term, [&](Term part) {
-    const Term choice = part.is(Kind::Wrap) ? expandWrap(part) : part;
-    if (!choice.is(Kind::Ite)) return part->depth > 1 && part->sort != Sort::Real;
+    const auto known = choiceOf(part);
+    if (!known) return part->depth > 1 && part->sort != Sort::Real;
+    const std::array<Term, 3>& choice = *known;
     const auto holds = [&](Term test) {
       return llvm::all_of(conjuncts(test), [&](Term one) { return assuming(one, guard).isTrue(); });
     };
     const bool first = holds(choice[0]);
-    if (!first && !holds(~choice[0])) return true;
+    if (!first && (choice[2] == part || !holds(~choice[0]))) return true;
     settled.add(part, simplifiedUnder(choice[first ? 1 : 2], guard));
     return any = true, false;
   });

@@ -153,9 +153,7 @@ bool Ranges::proves(Term nonNegative) {
   if (const auto [known, isNew] = proved_.try_emplace(nonNegative, false); !isNew) return known->second;
   if (--steps_ < 0 || nonNegative->args.size() > maxMonomials) return proved_.erase(nonNegative), false;
   const Term atom = innermost(nonNegative);
-  const Term choice = atom.is(Kind::Wrap) ? expandWrap(atom) : atom;
-  const bool proved =
-      provesBy(nonNegative, atom) || (choice.is(Kind::Ite) && provesEither(nonNegative, atom, choice));
+  const bool proved = provesBy(nonNegative, atom) || provesEither(nonNegative, atom);
   return proved_[nonNegative] = proved;
 }
 
@@ -175,7 +173,10 @@ bool Ranges::provesBy(Term nonNegative, Term atom) {
   return false;
 }
 
-bool Ranges::provesEither(Term nonNegative, Term atom, Term choice) {
+bool Ranges::provesEither(Term nonNegative, Term atom) {
+  const auto known = choiceOf(atom);
+  if (!known) return false;
+  const std::array<Term, 3>& choice = *known;
   const Term slope = cofactor(nonNegative, atom);
   const auto provesWith = [&](Term value) { return proves(nonNegative + slope * (value - atom)); };
   for (const int side : {1, 2})
@@ -263,12 +264,9 @@ TermList withoutSettledChoices(llvm::ArrayRef<Term> conditions) {
     return substitution(terms);
   };
   for (const Term atom : choices) {
-    const Term choice = atom.is(Kind::Wrap) ? expandWrap(atom) : atom;
-    const int side = !choice.is(Kind::Ite)        ? 0
-                     : ranges.implies(choice[0])  ? 1
-                     : ranges.implies(~choice[0]) ? 2
-                                                  : 0;
-    if (side == 0) continue;
+    const std::array<Term, 3> choice = *choiceOf(atom);
+    const int side = ranges.implies(choice[0]) ? 1 : ranges.implies(~choice[0]) ? 2 : 0;
+    if (side == 0 || choice[side] == atom) continue;
     // The test joins the conditions, since it may have followed from a literal that is about to change.
     result.push_back(side == 1 ? choice[0] : ~choice[0]);
     settled.emplace_back(atom, replaced(choice[side]).front());

@@ -43,7 +43,7 @@ private:
 
   bool proves(Term nonNegative);
   bool provesBy(Term nonNegative, Term atom);
-  bool provesEither(Term nonNegative, Term atom, Term choice);
+  bool provesEither(Term nonNegative, Term atom);
   bool holds(Term condition);
   Term split(Term zero, Products& products);
 
