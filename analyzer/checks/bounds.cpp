@@ -95,8 +95,7 @@ private:
     if (launch_.site) llvm::append_range(said, launch_.askedGrid);
     return llvm::any_of(check_.inputs(object_.extent), [&](Term input) {
       const bool inBytes = access_.size->range.low > 1 && unwrap(object_.extent, 32) == input;
-      return (inBytes ||
-              (input.is(Meaning::Load) && check_.terms.functionInfo(input).name.starts_with("(size)"))) &&
+      return (inBytes || (input.is(Meaning::Load) && check_.terms.functionInfo(input).counts)) &&
              llvm::none_of(said, [&](Term term) { return mentions(term, input); });
     });
   }

@@ -36,6 +36,9 @@ Digests::Digests(const ir::Program& program, llvm::ArrayRef<const ir::Routine*> 
         entry.named.push_back(program.find(unit, node.text));
         llvm::append_range(entry.named, program.overriders(node.text));
         entry.named.push_back(nullptr);
+      } else if (node.op == ir::Op::Built) {
+        for (const ir::Override& method : alone.classes.emplace_back(unit.classes[node.value]))
+          entry.named.push_back(program.find(unit, method.overrider));
       } else if (node.op == ir::Op::Global) {
         const ir::Global& global = alone.globals.emplace_back(unit.globals[node.value]);
         written.push_back(program.isWritten(global) ? 1 : 0);

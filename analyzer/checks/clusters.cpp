@@ -65,6 +65,7 @@ std::vector<std::uintptr_t> signature(const Access& access) {
                                   access.inBlockOnly,
                                   access.afterSource,
                                   access.stored && access.stored->newest == 0 ? id(access.stored) : 0};
+  for (const Term phase : access.clocks.partPhases) key.push_back(id(phase));
   for (const HeldLock& lock : access.locks) key.insert(key.end(), {id(lock.address), id(lock.held)});
   const Scope* scope = access.scope;
   while (scope->kind <= ScopeKind::Loop && scope->parent) scope = scope->parent;
@@ -128,6 +129,7 @@ Access Clusterer::shapeOf(const Access& access) {
   for (Term* term : {&shape.object, &shape.offset, &shape.guard, &shape.given, &shape.inRows,
                      &shape.clocks.phase, &shape.clocks.gridPhase, &shape.clocks.warpPhase})
     *term = renamed(*term);
+  for (Term& phase : shape.clocks.partPhases) phase = renamed(phase);
   return shape;
 }
 

@@ -194,7 +194,8 @@ std::vector<Premise> conventionsFor(const RegionCheck& check, const Pair& pair, 
                             "the entries of " + arrayName(check, first) + " ascend",
                             implies(le(first[1], second[1]), le(first, second)) &
                                 implies(le(second[1], first[1]), le(second, first))});
-      else if (plainStore && llvm::is_contained(placing, first))
+      else if (plainStore && llvm::is_contained(placing, first) && !check.run.repeating.contains(first[0]) &&
+               first->range.high > UINT8_MAX)
         premises.push_back({Convention::Permutation, arrayName(check, first) + " holds no index twice",
                             implies(eq(first, second), eq(first[1], second[1]))});
     }

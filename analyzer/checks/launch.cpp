@@ -60,6 +60,12 @@ std::string constantFault(const RegionCheck& check) {
       if (const auto value = size.constant(); value && (*value < 1 || *value > limit))
         return words("{0}.{1} is {2}, and must be from 1 to {3}", name, "xyz"[axis], toString(*value),
                      toString(limit));
+  for (const Rendezvous& point : check.region.rendezvous)
+    if (point.fork == launch.gridScope && launch.site && launch.site.text().empty() &&
+        !point.guard.has(Input | Data))
+      return words(
+          "the kernel waits for the whole grid at line {0}, which takes 'cudaLaunchCooperativeKernel'",
+          point.site.location().line);
   const Int limit = check.run.raisesSharedLimit || !check.run.root->isMain()
                         ? maxSharedBytes(check.options.gpuArch)
                         : defaultSharedBytes;

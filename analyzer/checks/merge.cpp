@@ -74,7 +74,13 @@ void Merger::addUnreached(RegionVerdict verdict) {
 Results Merger::results() {
   Results results;
   for (auto& [location, region] : regions_) {
-    const std::vector<Finding>& findings = findings_[location];
+    std::vector<Finding>& findings = findings_[location];
+    // A guard that lets one thread too many through also seems to want one more than the grid has.
+    if (llvm::any_of(findings,
+                     [](const Finding& finding) { return finding.rule.ends_with("missing-bounds-check"); }))
+      llvm::erase_if(findings, [](const Finding& finding) {
+        return finding.rule.ends_with("incomplete-coverage") && finding.severity != Severity::Error;
+      });
     const bool unsafe =
         llvm::any_of(findings, [](const Finding& finding) { return finding.severity != Severity::Remark; });
     region.verdict = unsafe                       ? Verdict::Unsafe

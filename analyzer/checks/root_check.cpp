@@ -11,8 +11,6 @@ using namespace model;
 
 namespace {
 
-/// Past this many executions of one region, its function is also checked for any arguments.
-constexpr unsigned maxContexts = 8;
 /// An execution whose check takes this much work counts as one more.
 constexpr long effortOfContext = 150'000;
 
@@ -58,7 +56,7 @@ Findings checkRoot(const ir::Program& program, const ir::Routine& root, const Op
   for (const Region& region : llvm::make_filter_range(run->regions, wanted)) {
     const ir::Routine* entry = region.launch && region.launch->host ? region.launch->host : region.routine;
     const ir::Node* place = (region.launch && region.launch->site ? region.launch->site : region.site).node;
-    if (++contexts[place] > maxContexts && entry != &root) {
+    if (++contexts[place] > exec::maxContexts && entry != &root) {
       run->skipped.insert(entry);
       continue;
     }

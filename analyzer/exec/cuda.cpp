@@ -16,6 +16,14 @@ constexpr std::array axisNames{".x", ".y", ".z"};
 /// Whether the host's code says nothing of a size.
 bool isArbitrary(Term size) { return !size || size.is(Kind::Symbol) || size.is(Kind::Apply); }
 
+bool readsBlockIndex(const ir::Routine& kernel, int axis) {
+  bool reads = false;
+  ir::walk(kernel.function->body, [&](const Node& node) {
+    reads |= node.op == ir::Op::Query && node.value == static_cast<int>(ir::Query::BlockIndex) + axis;
+  });
+  return reads;
+}
+
 } // namespace
 
 void Executor::launch(const Node& node) {
@@ -34,10 +42,15 @@ void Executor::launch(const Node& node) {
   const auto kernels = kernel ? std::vector<Classes::Choice>{{.routine = kernel}} : functionsAt(pointer);
   const TermList arguments = evalAll(llvm::ArrayRef(call.kids).slice(1, sycl ? 1 : call.kids.size() - 1));
   if (state_.dead()) return;
-  if (!kernels.empty() && !open_.region && hostSteps_ <= maxHostSteps)
+  // Past so many executions, the launching function is checked once for any arguments instead.
+  const bool enough =
+      kernel && launch.host != run_.root && llvm::count_if(run_.regions, [&](const Region& region) {
+                                              return region.launch && region.launch->site.node == &node;
+                                            }) >= maxContexts;
+  if (!kernels.empty() && !open_.region && hostSteps_ <= maxHostSteps && !enough)
     return runKernels(call, kernels, arguments, launch);
   gap(node, "a kernel launched from inside a region is checked only on its own");
-  if (kernel) run_.skipped.insert(kernel);
+  if (kernel) run_.skipped.insert(enough ? launch.host : kernel);
   llvm::DenseSet<Term> done;
   for (const Term argument : arguments)
     if (argument->sort == Sort::Pointer) clobber(argument, done);
@@ -92,9 +105,12 @@ void Executor::runKernel(const Node& node, const ir::Routine& kernel, const Term
       Scope& scope = enter(kind, node);
       for (int axis = 0; axis < 3; ++axis) {
         const Int last = sizes[axis]->range.high - 1;
-        ids[axis] = last <= 0 ? constant(0)
-                              : terms_.symbol(std::string(name) + axisNames[axis], Role::Instance, {0, last},
-                                              Sort::Integer, sizes[axis].has(Open));
+        // An axis that the kernel reads keeps its id, so that a launch which lacks it can be seen to.
+        const bool lacking = kind == ScopeKind::Grid && axis > 0 && made.site && made.dimensions == 0 &&
+                             made.block[axis].isTrue() && readsBlockIndex(kernel, axis);
+        ids[axis] = last <= 0 && !lacking ? constant(0)
+                                          : terms_.symbol(std::string(name) + axisNames[axis], Role::Instance,
+                                                          {0, last}, Sort::Integer, sizes[axis].has(Open));
         scope.ids.push_back(ids[axis]);
         if (!sizes[axis].constant()) state_.given &= lt(ids[axis], sizes[axis]);
       }

@@ -91,6 +91,19 @@ private:
       }
       written_.push_back(known);
     }
+    // The loop's own variable is the likeliest to change, and knowing that saves an attempt.
+    if (!written_.empty() || node_.kids.size() < 2 || node_.kids[1].kids[0].op != ir::Op::Local) return;
+    const Term variable = x_.eval(node_.kids[1].kids[0]);
+    if (const Object* object = x_.run_.find(variable); object && !object->array)
+      written_.push_back(
+          {Slot::at(variable, variable.of(0), node_.kids[1].type), object->function, object->slot});
+  }
+
+  /// Whether the trip that was executed stands for all, though it took the slot to be unchanged: serial code
+  /// knew nothing of those bytes before, and nothing but floating-point numbers has come of them.
+  bool isImmaterial(const Slot& slot) const {
+    return !x_.open_.region && x_.mapped_.empty() && Carried{slot}.isVersion() &&
+           x_.memory_.holdsOnlyUnknownReals(start_.state, slot);
   }
 
   void runBody() {
@@ -159,11 +172,15 @@ private:
   /// True if the body wrote slots that it took to be unchanged.
   bool findWrites() {
     const std::size_t before = written_.size();
+    immaterial_.clear();
     for (const Slot& slot : llvm::drop_begin(x_.memory_.journal(), start_.journal)) {
       const Object* object = x_.run_.find(slot.object);
       if (object ? object->serial >= start_.objects : slot.object->newest > scope_->age) continue;
       if (llvm::any_of(written_, [&](const Written& known) { return known.slot == slot; })) continue;
-      written_.push_back({slot, object ? object->function : nullptr, object ? object->slot : 0});
+      if (!isImmaterial(slot))
+        written_.push_back({slot, object ? object->function : nullptr, object ? object->slot : 0});
+      else if (!llvm::is_contained(immaterial_, slot))
+        immaterial_.push_back(slot);
     }
     if (written_.size() == before) return false;
     // While its counter was still a constant, the loop seemed to write single elements.
@@ -259,6 +276,7 @@ private:
     Term others = x_.terms_.truth(false);
     for (auto& [label, state] : exits) {
       for (const Term object : changed) x_.memory_.substitute(state, object, last);
+      for (const Slot& slot : immaterial_) x_.memory_.forget(state, slot, x_.memory_.newVersion());
       for (const Smear& fill : fills) x_.memory_.edit(state, fill.slot.object).smears.push_back(fill);
       // The loop ends, so the last way out is taken when no other is.
       const Term own = &state == &exits.back().second ? ~others : last(without(state.path, head_));
@@ -344,6 +362,7 @@ private:
   Term reachedSymbol_;
   Term head_;
   std::vector<Written> written_;
+  std::vector<Slot> immaterial_;
   std::vector<Carried> carried_;
   std::vector<std::pair<Slot, Term>> presets_;
 };

@@ -120,18 +120,37 @@ Term Memory::version(const State& state, const Slot& slot) {
   return smear ? smear->version : held.version;
 }
 
+bool Memory::holdsOnlyUnknownReals(const State& state, const Slot& slot) {
+  const Contents& held = contents(state, slot.object);
+  return !held.blank && !held.loss && held.cells.empty() && !integral_.contains(held.source) &&
+         !integral_.contains(slot.object) &&
+         (slot.type.kind == ir::TypeKind::Void || sortOf(slot.type) == Sort::Real) &&
+         llvm::none_of(held.smears, [](const Smear& smear) { return bool(smear.value); });
+}
+
+void Memory::noteRounding(llvm::ArrayRef<Term> values) {
+  visit(values, [&](Term part) {
+    if (part.is(Meaning::Load)) integral_.insert(part[0]);
+    return part.has(Data) && !part.is(Meaning::Load);
+  });
+}
+
 Term Memory::load(Term source, Term offset, Term version, ir::Type type, ir::LoadKind kind) {
+  if (sortOf(type) != Sort::Real) integral_.insert(source);
   const bool owned = kind == ir::LoadKind::Owned || kind == ir::LoadKind::Host;
   const bool size = kind == ir::LoadKind::Size;
-  const unsigned function = terms_.function({.name = (owned  ? "(storage)"
-                                                      : size ? "(size)"
-                                                             : "(load)") +
-                                                     suffixOf(type),
-                                             .meaning = Meaning::Load,
-                                             .sort = sortOf(type),
-                                             .range = size ? Range{0, largestSize} : rangeOf(type),
-                                             .owned = owned});
-  return terms_.apply(function, {source, offset, version});
+  unsigned& function = loads_[{static_cast<unsigned>(type.kind) * 4 + (owned ? 1 : size ? 2 : 0), type.size}];
+  if (function == 0)
+    function = 1 + terms_.function({.name = (owned  ? "(storage)"
+                                             : size ? "(size)"
+                                                    : "(load)") +
+                                            suffixOf(type),
+                                    .meaning = Meaning::Load,
+                                    .sort = sortOf(type),
+                                    .range = size ? Range{0, largestSize} : rangeOf(type),
+                                    .owned = owned,
+                                    .counts = size});
+  return terms_.apply(function - 1, {source, offset, version});
 }
 
 /// A value that the code decides must not pass for an input, which a witness may choose. One that differs

@@ -89,6 +89,11 @@ public:
   /// What stands for the unknown contents of the slot.
   Term version(const State& state, const Slot& slot);
 
+  /// Whether nothing is known of the slot, and no integer or pointer has ever depended on its object.
+  bool holdsOnlyUnknownReals(const State& state, const Slot& slot);
+  /// Says that an integer depends on these floating-point values.
+  void noteRounding(llvm::ArrayRef<Term> values);
+
   const Contents& contents(const State& state, Term object);
   Contents& edit(State& state, Term object);
   void erase(State& state, Term object) const;
@@ -120,6 +125,9 @@ private:
   std::function<bool(Term)> varies_;
   llvm::DenseMap<Term, llvm::IntrusiveRefCntPtr<Contents>> initial_;
   std::vector<Slot> journal_;
+  llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned>
+      loads_;                     ///< One more than the function for each type.
+  llvm::DenseSet<Term> integral_; ///< Objects on whose unknown bytes an integer or a pointer depends.
 };
 
 model::Range rangeOf(ir::Type type);

@@ -10,6 +10,7 @@ using namespace model;
 namespace {
 
 constexpr std::size_t maxRegionsPerRun = 2000;
+constexpr long shareAfterGap = 8;
 
 void resolve(Clocks& clocks, Substitution& resolved) {
   for (Term* term : {&clocks.phase, &clocks.gridPhase, &clocks.warpPhase, &clocks.spawned, &clocks.waits})
@@ -111,7 +112,10 @@ void Executor::runRoot(const ir::Routine& root) {
 }
 
 bool Executor::abandons(const Node& node) {
-  if (!open_.region || (regionSteps_ <= maxRegionSteps && terms_.effort - regionEffort_ <= maxRegionEffort))
+  if (!open_.region) return false;
+  // Past a gap no proof is likely, and only faults are still sought.
+  const long share = open_.region->gaps.empty() ? 1 : shareAfterGap;
+  if (regionSteps_ * share <= maxRegionSteps && (terms_.effort - regionEffort_) * share <= maxRegionEffort)
     return false;
   gap(node, "the region is too large to follow past this point");
   open_.abandoned = true;

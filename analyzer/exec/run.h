@@ -7,6 +7,9 @@
 
 namespace parcheck::exec {
 
+/// Past this many executions of one region, its function is also checked for any arguments.
+inline constexpr unsigned maxContexts = 8;
+
 struct Options {
   /// The launch of a kernel that is executed on its own.
   std::optional<std::array<std::int64_t, 3>> grid;

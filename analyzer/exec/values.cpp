@@ -113,6 +113,7 @@ TermList Executor::evalAll(llvm::ArrayRef<Node> nodes) {
 }
 
 Term Executor::pure(const std::string& name, ir::Type type, llvm::ArrayRef<Term> arguments) {
+  if (!open_.region && sortOf(type) != Sort::Real) memory_.noteRounding(arguments);
   const Term value = terms_.apply(
       terms_.function({.name = name + suffixOf(type), .sort = sortOf(type), .range = rangeOf(type)}),
       arguments);

@@ -29,7 +29,7 @@ Program::Program(std::span<const Unit> units) {
     if (definitions_[routine.function->key].front() == &routine)
       for (const std::string& key : routine.function->overrides) overriders_[key].push_back(&routine);
     scan(routine, routine.function->body, false, false);
-    routine.reachesRegion = routine.function->kernel || !routine.regions.empty();
+    routine.reachesRegion = routine.function->kernel || !routine.regions.empty() || routine.launches;
   }
   for (Routine& routine : routines_)
     for (const auto flag : {&Routine::reachesRegion, &Routine::reachesTasks, &Routine::reachesMpi})

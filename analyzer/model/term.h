@@ -176,6 +176,7 @@ struct FunctionInfo {
   Sort sort = Sort::Integer;
   Range range;
   bool owned = false;        ///< It loads a container's pointer to its own storage.
+  bool counts = false;       ///< It loads a container's size.
   bool linked = false;       ///< It is a pointer that was reached by following links.
   bool synchronized = false; ///< Its results have that trait.
   TermList parameters;       ///< Symbols in `fact` that stand for the arguments.

@@ -1,4 +1,5 @@
 // Faults that need tiny or misaligned sizes are no faults; their neighbours, which need none, are.
+#include <cooperative_groups.h>
 #include <cuda_runtime.h>
 
 __global__ void right_vector_rows(float *out, int columns) { // verdict: safe-if
@@ -68,4 +69,26 @@ __global__ void right_cache(float *out) { // verdict: safe-if
 void fill(float *out, int available) {
   if (300 * 1024 <= available)
     right_cache<<<1, 128, 300 * 1024>>>(out);
+}
+
+__global__ void wrong_plane(float *a, int w, int h) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < w && y < h)
+    a[y * w + x] = 1;
+}
+
+void paint() {
+  float *a;
+  cudaMalloc(&a, 64 * 64 * sizeof(float));
+  wrong_plane<<<4, 16>>>(a, 64, 64); // expect: error cuda-incomplete-coverage
+}
+
+__global__ void wrong_meeting(float *a) {
+  auto grid = cooperative_groups::this_grid();
+  a[grid.thread_rank()] = 1;
+  grid.sync();
+}
+
+void meet(float *a) {
+  wrong_meeting<<<4, 256>>>(a); // expect: error cuda-invalid-launch: cudaLaunchCooperativeKernel
 }

@@ -1,4 +1,5 @@
 // Rows whose length is a sum, a product, or a size of another name.
+#include <stdlib.h>
 
 void right_valid_convolution(float *y, int planes, int height, int width, int k) {
   int rows = height - k + 1, columns = width - k + 1;
@@ -57,4 +58,19 @@ void wrong_planes(float *a, int n) {
     PLANES(0) PLANES(6) // expect: error omp-loop-carried-dependence
     a[7 * n + i + 1] += 1;
   }
+}
+
+// Neither index array can be a permutation of many entries.
+void doubtful_draws(double *a, int *drawn, int n) {
+  for (int i = 0; i < n; i++)
+    drawn[i] = rand() % n;
+#pragma omp parallel for // verdict: unknown
+  for (int i = 0; i < n; i++)
+    a[drawn[i]] = i;
+}
+
+void doubtful_letters(int *last, const unsigned char *text, int n) {
+#pragma omp parallel for // verdict: unknown
+  for (int i = 0; i < n; i++)
+    last[text[i]] = i;
 }
