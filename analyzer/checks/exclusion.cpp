@@ -59,7 +59,7 @@ void checkExclusion(RegionCheck& check) {
     for (const Access* read : reads) {
       if (read->object != write.object || !mentions(write.stored, read->previous)) continue;
       const bool split = isSplit(write, *read);
-      if ((!split && !isCarried(write, *read)) || !meet(check, write, *read)) continue;
+      if ((!split && !isCarried(write, *read)) || !meet(check, write, split ? write : *read)) continue;
       Finding& finding = check.report(
           split ? "data-race" : "loop-carried-dependence", Severity::Warning, write.site,
           words(

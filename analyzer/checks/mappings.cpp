@@ -34,12 +34,16 @@ void suggestCopying(Finding& finding, const Mapping& mapping) {
                                 "map(tofrom:" + finding.subject + ")"});
 }
 
-/// Whether the fault takes a size so small that the code plainly does not expect it, such as one colour
-/// channel where it reads three.
-bool onlyWhenSmall(RegionCheck& check, Question fault, llvm::ArrayRef<Term> sizes) {
-  constexpr Int usualSize = 16;
-  for (const Term size : sizes) fault = fault.with(ge(size, std::min(usualSize, size->range.high)));
-  return check.ask(fault).impossible();
+/// Whether the fault takes sizes so small or odd that the code plainly does not expect them, such as one
+/// colour channel where it reads three.
+bool needsOddSizes(RegionCheck& check, const Question& fault, llvm::ArrayRef<Term> sizes) {
+  const auto rulesOut = [&](const Question& question) {
+    return llvm::all_of(usualSizes, [&](Trial trial) {
+      return check.ask(question.with(valuesOf(check, sizes, trial))).impossible();
+    });
+  };
+  // The code around may allow none of the usual sizes.
+  return !sizes.empty() && rulesOut(fault) && !rulesOut({});
 }
 
 /// Whether the offset has a small range of its own, so that the inputs say only how often it is used.
@@ -59,6 +63,20 @@ bool hasOwnRange(const Access& access, Term end) {
   });
   return access.offset->range.high == *end.constant() ||
          (limited && access.offset->range.high > *end.constant());
+}
+
+/// Whether the data gives the index, or says how far the loop goes that does.
+bool followsData(const RegionCheck& check, const Access& access) {
+  const auto isRead = [&](Term term) {
+    return llvm::any_of(leaves(term), [&](Term leaf) { return isData(check, leaf); });
+  };
+  const TermList moving = leaves(access.offset);
+  return (access.offset.has(Data | Approximate) && isRead(access.offset)) ||
+         llvm::any_of(conjuncts(access.guard), [&](Term test) {
+           return test.has(Data) && isRead(test) && llvm::any_of(leaves(test), [&](Term leaf) {
+                    return leaf.is(Role::Counter) && llvm::is_contained(moving, leaf);
+                  });
+         });
 }
 
 /// The inputs that may say where an access goes, without the bounds of the loops that only repeat it.
@@ -98,12 +116,11 @@ bool checkSection(RegionCheck& check, const Mapping& mapping, Term start, const 
   const TermList lengths = check.inputs({mapping.bytes, start});
   const TermList used = placingInputs(check, access, lengths);
   const std::string section = isReduced(mapping) ? "the reduced section" : "the mapped section";
-  if (!ranged && access.offset.has(Data | Approximate) && check.varies(access.offset) &&
-      llvm::any_of(leaves(access.offset), [&](Term leaf) { return isData(check, leaf); })) {
+  if (!ranged && followsData(check, access)) {
     check.assume(Convention::IndicesInRange, "indices that are read from memory stay inside '" + name + "'");
   } else if (!llvm::all_of(lengths, [&](Term length) { return llvm::is_contained(used, length); }) ||
              (used.size() > lengths.size() && !isBounded(check, access) && !spansRows(access, lengths)) ||
-             onlyWhenSmall(check, question, used)) {
+             needsOddSizes(check, question, used)) {
     check.assume(Convention::BufferCovers,
                  section + " of '" + name + "' covers what the loop's bounds allow");
   } else if (!solution.possible() || !solution.values.holds(exactWhen(check, outside))) {
@@ -197,8 +214,10 @@ bool checkUpdates(RegionCheck& check, const Mapping& mapping, llvm::ArrayRef<con
 
 /// OpenMP maps a pointer that no clause names as a section of no elements.
 void checkUnmapped(RegionCheck& check) {
+  // With a condition, the construct may be meant for the host wherever memory is not shared.
   const auto isUnified = [](const ir::Node& clause) {
-    return clause.op == ir::Op::Clause && clause.as<ClauseKind>() == ClauseKind::Unified;
+    return clause.op == ir::Op::Clause &&
+           (clause.as<ClauseKind>() == ClauseKind::Unified || clause.as<ClauseKind>() == ClauseKind::If);
   };
   for (const Access& access : check.region.accesses) {
     const Object* object = check.run.find(access.object);

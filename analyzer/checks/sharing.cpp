@@ -1,4 +1,5 @@
 // Clauses that make no race and yet a wrong result: private copies and reductions.
+#include "checks/own_copies.h"
 #include "checks/race_report.h"
 #include "checks/witness.h"
 
@@ -56,7 +57,7 @@ void reportLost(RegionCheck& check, const Hazard& hazard) {
   if (write == uses.end()) return;
   const Object& copy = *check.run.find(hazard.value);
   const std::string& name = hazard.other.text();
-  const auto op = accumulation(uses);
+  auto op = accumulation(uses);
   if (copy.scope->kind == ScopeKind::Target || hazard.other.node->kids[3].text == "default") {
     const bool reduces =
         check.dialect.isOpenAcc() && op && !(*write)->atomic && inDividedLoop(**write, copy.scope);
@@ -71,9 +72,18 @@ void reportLost(RegionCheck& check, const Hazard& hazard) {
                                                      : "map(tofrom:" + name + ")");
   }
   // A variable that seeds the copies, or that a whole team uses as scratch, is meant to keep its own value.
-  if (!op && (hazard.other.node->as<ClauseKind>() == ClauseKind::FirstPrivate ||
-              !inDividedLoop(**write, copy.scope)))
+  const bool divided = llvm::any_of(uses, [&](const Access* use) {
+    return use->writes() && llvm::any_of(scopesBetween(use->scope, copy.scope), [](const Scope* scope) {
+             return scope->divided || scope->site.text() == "omp section";
+           });
+  });
+  const bool unread = divided && !copy.escaped &&
+                      llvm::none_of(uses, [](const Access* use) { return use->mode == Mode::Read; });
+  if (!op && !unread &&
+      (hazard.other.node->as<ClauseKind>() == ClauseKind::FirstPrivate ||
+       !inDividedLoop(**write, copy.scope)))
     return;
+  if (!op) op = commonCombiner(uses.back());
   Finding& finding =
       check.report("private-misuse", Severity::Warning, hazard.site,
                    words("'{0}' is read after the loop, but only private copies of it were written", name));
@@ -81,83 +91,6 @@ void reportLost(RegionCheck& check, const Hazard& hazard) {
   finding.related.push_back({(*write)->site.location(), "a copy is written here"});
   suggestClause(finding, copy.directive, name,
                 op ? words("reduction({0}:{1})", spelling(*op), name) : "lastprivate(" + name + ")");
-}
-
-void reportSetByOne(RegionCheck& check, const Hazard& hazard) {
-  Finding& finding = check.report(
-      "private-misuse", Severity::Error, hazard.site,
-      words("each thread has its own '{0}', and only one of them has given it a value", hazard.site.text()));
-  finding.subject = hazard.site.text();
-  finding.related.push_back({hazard.other.location(), "one thread sets it here"});
-  if (hazard.other.text().ends_with("single"))
-    suggestClause(finding, hazard.other, "", "copyprivate(" + finding.subject + ")");
-}
-
-/// The accesses to each variable's copy and to the storage that came with it, by the clause.
-llvm::MapVector<const Object*, std::vector<const Access*>> usesOfCopies(const RegionCheck& check) {
-  llvm::MapVector<const Object*, std::vector<const Access*>> uses;
-  for (const Access& access : check.region.accesses) {
-    const Object* object = check.run.find(access.object);
-    if (!object || !object->directive) continue;
-    // A copy comes before whatever its constructor allocates.
-    while (!object->clause && object->serial > 0 &&
-           check.run.objects[object->serial - 1].directive.node == object->directive.node)
-      object = &check.run.objects[object->serial - 1];
-    if (object->clause) uses[object].push_back(&access);
-  }
-  return uses;
-}
-
-/// A task's variables are copies unless a clause says otherwise, so what it only writes to them is lost.
-void checkTaskResult(RegionCheck& check, const Object& copy, llvm::ArrayRef<const Access*> uses) {
-  const auto* const write = llvm::find_if(
-      uses, [&](const Access* use) { return use->writes() && copy.scope->contains(use->scope); });
-  if (write == uses.end() || copy.escaped || (*write)->vague || !(*write)->stored ||
-      (*write)->stored->sort == Sort::Pointer || copy.clause.node->type == ir::pointerType)
-    return;
-  const auto outermost = scopesBetween((*write)->scope, copy.scope);
-  const auto isUsed = [&](const Access* use) {
-    const bool later = use > *write || (!outermost.empty() && outermost.back()->contains(use->scope));
-    return use->object == (*write)->object && use->mode == Mode::Read && later;
-  };
-  // `a[k++]` uses the value without another read.
-  const auto isPassedOn = [&](const Access& other) {
-    return other.object != (*write)->object && other.writes() && copy.scope->contains(other.scope) &&
-           !other.implicit && (*write)->mode == Mode::Update &&
-           check.run.owner(other.object ? other.object : other.offset) != &copy;
-  };
-  if (llvm::any_of(uses, isUsed) || llvm::any_of(check.region.accesses, isPassedOn) ||
-      !check.ask({{(*write)->guard}, {(*write)->given}}).possible())
-    return;
-  Finding& finding = check.report(
-      "private-misuse", Severity::Warning, (*write)->site,
-      words("the task has its own copy of '{0}', so this value is lost when it ends", copy.name));
-  finding.subject = copy.name;
-  suggestClause(finding, copy.directive, copy.name, "shared(" + copy.name + ")");
-}
-
-/// A private container starts empty, whatever the size of the original.
-void checkEmptyCopy(RegionCheck& check, const Object& copy, llvm::ArrayRef<const Access*> uses) {
-  const auto isElement = [&](const Access* use) {
-    const Object* storage = check.run.find(use->object);
-    return storage->site && storage->site.node->op == ir::Op::Allocate &&
-           storage->site.node->kids[0].text == "empty";
-  };
-  const auto grows = [&](const Access* use) {
-    return isElement(use) ? use->implicit : use->writes() && !use->implicit;
-  };
-  if (copy.escaped || llvm::any_of(uses, grows)) return;
-  for (const Access* use : llvm::make_filter_range(uses, isElement)) {
-    if (use->vague || !check.ask({{use->guard, ge(use->size, 1)}, {use->given}}).possible()) continue;
-    const bool reduced = copy.clause.node->as<ClauseKind>() == ClauseKind::Reduction;
-    Finding& finding =
-        check.report(reduced ? "reduction-misuse" : "private-misuse", Severity::Error, use->site,
-                     words("each thread's copy of '{0}' starts empty, so it has no such element", copy.name));
-    finding.subject = copy.name;
-    if (!reduced) return suggestClause(finding, copy.directive, copy.name, "firstprivate(" + copy.name + ")");
-    return finding.related.push_back(
-        {copy.clause.location(), "fix: give the reduction an 'initializer' that sets the size"});
-  }
 }
 
 /// Whether the running value is multiplied before something is added to it.
@@ -251,6 +184,14 @@ void checkReduction(RegionCheck& check, const Object& copy, llvm::ArrayRef<const
       return finding.related.push_back(
           {copy.clause.location(), words("the clause combines them with '{0}'", spelling(op))});
     }
+    if (op == Operator::Add && use->combiner && use->previous && use->previous.is(Role::Partial) &&
+        llvm::any_of(conjuncts(use->guard), [&](Term test) {
+          return test.is(Kind::Ge) && mentions(test, use->previous) && test != le(use->previous, 0);
+        })) {
+      start(*use, Severity::Warning,
+            words("a test of '{0}' decides this update, but sees only this thread's share", name));
+      return;
+    }
     if (arithmetic && ofLoop && !copy.array && use->stored && !use->combiner && check.varies(use->stored) &&
         !use->stored.has(Approximate) && !use->guard.has(Partial)) {
       Finding& finding =
@@ -315,18 +256,7 @@ void checkPrivateCopies(RegionCheck& check) {
         hazard.other.node->as<ClauseKind>() <= ClauseKind::FirstPrivate &&
         reported.insert(hazard.other.node).second)
       reportLost(check, hazard);
-  for (const Hazard& hazard : check.region.hazards)
-    if (hazard.kind == Hazard::Kind::SetByOne && !reported.contains(hazard.other.node) &&
-        !hazard.guard.has(Data | Approximate) && check.ask({{hazard.guard}, {hazard.given}}).possible()) {
-      reported.insert(hazard.other.node);
-      reportSetByOne(check, hazard);
-    }
-  for (const auto& [copy, uses] : usesOfCopies(check)) {
-    if (copy->clause.node->as<ClauseKind>() != ClauseKind::FirstPrivate)
-      checkEmptyCopy(check, *copy, uses);
-    else if (copy->scope->kind == ScopeKind::Task && reported.insert(copy->clause.node).second)
-      checkTaskResult(check, *copy, uses);
-  }
+  checkOwnCopies(check);
 }
 
 void checkReductions(RegionCheck& check) {

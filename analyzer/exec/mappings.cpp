@@ -16,6 +16,15 @@ bool isMap(ClauseKind kind) { return kind >= ClauseKind::MapTo && kind <= Clause
 bool copiesIn(ClauseKind kind) { return kind == ClauseKind::MapTo || kind == ClauseKind::MapToFrom; }
 bool copiesOut(ClauseKind kind) { return kind == ClauseKind::MapFrom || kind == ClauseKind::MapToFrom; }
 
+/// The map clauses that copy whether or not the data is present.
+auto alwaysCopied(const Node& directive) {
+  return llvm::map_range(llvm::make_filter_range(llvm::drop_end(directive.kids),
+                                                 [](const Node& clause) {
+                                                   return clause.as<ClauseKind>() == ClauseKind::Always;
+                                                 }),
+                         [](const Node& clause) { return clause.kids.data(); });
+}
+
 auto mappingsOf(std::vector<Mapping>& mappings, Term object) {
   return llvm::make_filter_range(
       mappings, [object](const Mapping& mapping) { return object && objectOf(mapping.address) == object; });
@@ -38,10 +47,17 @@ void Executor::target(const Node& node) {
     region.mappings.back().inherited = index < outer;
     if (mapping.hostWrite) region.hazards.push_back(*mapping.hostWrite);
   }
+  Term limit = clauseValue(node, ClauseKind::ThreadLimit);
+  // All the device's threads agree on it, so it is older than they are.
+  if (!limit) limit = terms_.symbol("omp_get_max_threads()", Role::Input, {1, rangeOf(ir::intType).high});
   const auto copies = privatize(node, [&]() -> Scope& { return enter(ScopeKind::Target, node); });
   // The device's copy of a scalar is one variable for all the threads there.
   for (const PrivateCopy& made : copies) run_.objectOf[made.copy]->directive = {};
+  // What the host has asked for says nothing of the device's threads.
+  const Term threads = clock(Clock::MaxThreads);
+  setClock(Clock::MaxThreads, limit);
   structured(node.kids.back());
+  setClock(Clock::MaxThreads, threads);
   leave();
   deprivatize(node, copies);
   for (const Access& access : llvm::drop_begin(region.accesses, firstAccess)) {
@@ -56,6 +72,9 @@ void Executor::target(const Node& node) {
       }
   }
   if (optional) doubtMappings();
+  for (const Node* clause : alwaysCopied(node))
+    if (copiesOut(clause->as<ClauseKind>()))
+      updateMapping(node, ClauseKind::MapFrom, objectOf(eval(clause->kids[0])));
   unmap(outer);
 }
 
@@ -80,7 +99,9 @@ void Executor::moveData(const Node& node) {
       mapped_.push_back({.clause = site(clause),
                          .address = address,
                          .bytes = unwrap(eval(clause.kids[1]), 64),
-                         .filled = copiesIn(kind),
+                         // Memory that the host never set has no values to lose.
+                         .filled = copiesIn(kind) ||
+                                   (kind == ClauseKind::MapAlloc && !enters && isUntouched(state_, object)),
                          .entries = enters ? 1U : 0U});
     } else if (object && present->address == address && present->bytes == unwrap(eval(clause.kids[1]), 64)) {
       if (enters && present->entries > 0) ++present->entries;
@@ -89,8 +110,14 @@ void Executor::moveData(const Node& node) {
       for (const Target& place : targets(address)) updateMapping(node, ClauseKind::MapToFrom, place.object);
     }
   }
+  for (const Node* clause : alwaysCopied(node))
+    if (copiesIn(clause->as<ClauseKind>()))
+      updateMapping(node, ClauseKind::MapTo, objectOf(eval(clause->kids[0])));
   if (construct != Construct::TargetData) return;
   eval(node.kids.back());
+  for (const Node* clause : alwaysCopied(node))
+    if (copiesOut(clause->as<ClauseKind>()))
+      updateMapping(node, ClauseKind::MapFrom, objectOf(eval(clause->kids[0])));
   unmap(outer);
 }
 
@@ -123,6 +150,14 @@ void Executor::loseChanges(const Mapping& mapping) {
 }
 
 void Executor::noteHostAccess(const Node& node, Term address, const Recorded& what) {
+  // A loop that reads the old values only to store new ones is the host's own run of the computation.
+  if (const Object* object = run_.find(objectOf(address));
+      object && object->mapped && what.stored && scope_ && scope_->kind == ScopeKind::Loop)
+    for (Region& region : run_.regions)
+      llvm::erase_if(region.hazards, [&](const Hazard& read) {
+        return read.kind == Hazard::Kind::LostValue && read.value == objectOf(address) &&
+               read.scope == scope_ && what.stored.has(Data);
+      });
   // A pointer gets its value on the device when what it points to is mapped.
   if (mapped_.empty() || what.vague || (what.stored && what.stored->sort == Sort::Pointer)) return;
   for (Mapping& mapping : mappingsOf(mapped_, objectOf(address))) {

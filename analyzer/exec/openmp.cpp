@@ -29,6 +29,16 @@ unsigned loopCount(const Node& directive) {
   return static_cast<unsigned>(count);
 }
 
+/// The teams of a league that ask for the same number of threads get the same.
+Term teamSize(Run& run, ScopeKind kind, Term most, bool inLeague) {
+  const std::string name = kind == ScopeKind::Team ? "omp_get_num_threads()" : "omp_get_num_teams()";
+  const Range range{1, std::clamp(most->range.high, Int{1}, threadCounts.high)};
+  if (!inLeague) return run.terms.symbol(name, Role::Input, range);
+  const Term size = run.terms.apply(run.terms.newFunction({.name = name, .range = range}), most);
+  run.spellings[size] = name;
+  return size;
+}
+
 } // namespace
 
 Term Executor::clauseValue(const Node& directive, ClauseKind kind) {
@@ -95,17 +105,22 @@ void Executor::structured(const Node& body) {
 void Executor::team(const Node& node, ScopeKind kind, llvm::function_ref<void()> body, bool implied) {
   const Term count = implied ? Term() : clauseValue(node, ClauseKind::Count);
   const Term wanted = implied ? Term() : clauseValue(node, ClauseKind::If);
-  const Term most = count                     ? count
-                    : kind == ScopeKind::Team ? clock(Clock::MaxThreads)
-                                              : constant(threadCounts.high);
+  const Term limit = implied ? Term() : clauseValue(node, ClauseKind::ThreadLimit);
+  const Term usual = clock(Clock::MaxThreads);
+  const bool limited = innermost([](const Scope& scope) {
+    return (scope.kind == ScopeKind::League || scope.kind == ScopeKind::Target) &&
+           has(*scope.site.node, ClauseKind::ThreadLimit);
+  });
+  Term most = count ? count : kind == ScopeKind::Team ? usual : constant(threadCounts.high);
+  if (limited && kind == ScopeKind::Team) most = min(most, usual);
   const bool alone = most.isTrue() || (wanted && wanted.isFalse()) || (implied && run_.root->isMain());
   const Term entryPath = state_.path;
   const Term entryGiven = state_.given;
   const Clocks outer = clocks();
   const Term size =
       alone ? constant(1)
-            : terms_.symbol(kind == ScopeKind::Team ? "omp_get_num_threads()" : "omp_get_num_teams()",
-                            Role::Input, {1, std::clamp(most->range.high, Int{1}, threadCounts.high)});
+            : teamSize(run_, kind, most,
+                       innermost(ScopeKind::League) && innermostFork()->kind == ScopeKind::League);
   // What an earlier team of the region varied in must go on varying.
   if (!innermostFork() &&
       llvm::none_of(open_.region->accesses, [](const Access& access) { return access.given.has(Instance); }))
@@ -127,7 +142,9 @@ void Executor::team(const Node& node, ScopeKind kind, llvm::function_ref<void()>
   setClocks({zero, zero, zero, zero, zero});
   if (!implied)
     for (const Node& clause : clauses(node, ClauseKind::CopyIn)) copyIn(clause);
+  if (limit) setClock(Clock::MaxThreads, limit);
   body();
+  if (limit) setClock(Clock::MaxThreads, usual);
   state_.path = entryPath;
   state_.given = entryGiven;
   if (!alone) publish(fork);
@@ -276,8 +293,10 @@ void Executor::iteration(const Node& node) {
   structured(node.kids.front());
   if (const Node& loop = *scope_->site.node; scope_->index && scope_->index.has(Pending)) {
     const Node& variable = loop.kids[1];
-    const Term now = read(eval(variable.kids[0]), variable.type);
-    if (now != scope_->index)
+    const Term place = eval(variable.kids[0]);
+    const Term now = read(place, variable.type);
+    // A call out of view that has had its address need not have changed it.
+    if (now != scope_->index && !mentions(now, place))
       hazard(Hazard::Kind::CounterChanged, site(variable), scope_->site, ne(now, scope_->index));
   }
   state_.path = entry;

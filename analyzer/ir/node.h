@@ -217,10 +217,12 @@ enum class ClauseKind : std::uint8_t {
   DependExclusive,
   CopyPrivate,
   CopyIn,
+  Always, ///< [a map clause] It copies even what the device holds already.
   // [value]
   If,
   Final,
   Count, ///< num_threads, num_teams.
+  ThreadLimit,
   Filter,
   SafeLength,
   StaticSchedule, ///< The chunk, or 0.

@@ -57,6 +57,11 @@ inline Node binary(Operator op, Node left, Node right) {
   return make(Op::Binary, type, op, std::move(left), std::move(right));
 }
 
+/// Of two addresses, in bytes.
+inline Node difference(Node a, Node b) {
+  return make(Op::Binary, ir::longType, Operator::Subtract, std::move(a), std::move(b));
+}
+
 inline Node select(Node condition, Node then, Node otherwise = {}) {
   const ir::Type type = then.type;
   return make(Op::Select, type, 0, std::move(condition), std::move(then), std::move(otherwise));
@@ -93,6 +98,9 @@ inline Node allocate(ir::Space space, Node bytes) {
 }
 inline Node pure(std::string name, ir::Type type, Nodes arguments) {
   return {.op = Op::Pure, .type = type, .text = std::move(name), .kids = std::move(arguments)};
+}
+template <class... Kids> Node clause(ir::ClauseKind kind, Kids&&... kids) {
+  return make(Op::Clause, {}, kind, std::forward<Kids>(kids)...);
 }
 inline Node atomically(const Node& address, ir::Type type, Node body) {
   const ir::Type result = body.type;

@@ -40,7 +40,40 @@ bool isReadOnly(QualType type) {
   return (type->isPointerType() || type->isReferenceType()) && type->getPointeeType().isConstQualified();
 }
 
+bool keepsToItself(const Stmt* code) {
+  if (!code) return true;
+  const auto* name = dyn_cast<DeclRefExpr>(code);
+  const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(code);
+  const auto* binary = dyn_cast<BinaryOperator>(code);
+  const auto* unary = dyn_cast<UnaryOperator>(code);
+  const auto* member = dyn_cast<CXXDependentScopeMemberExpr>(code);
+  const auto isOwn = [](const Expr* target) {
+    const auto* part = dyn_cast<MemberExpr>(target->IgnoreParenImpCasts());
+    return part && isa<CXXThisExpr>(part->getBase()->IgnoreParenImpCasts()) &&
+           !part->getMemberDecl()->getType()->isReferenceType();
+  };
+  if (overloaded ? !overloaded->isComparisonOp() : isa<CallExpr, ArraySubscriptExpr, CXXThrowExpr>(code))
+    return false;
+  if ((name && isa<VarDecl>(name->getDecl()) && !isa<ParmVarDecl>(name->getDecl()) &&
+       !name->getType().isConstQualified()) ||
+      (binary && binary->isAssignmentOp() && !isOwn(binary->getLHS())) ||
+      (unary && (unary->isIncrementDecrementOp() || unary->getOpcode() == UO_Deref)) ||
+      (member && member->isArrow() && !member->isImplicitAccess()))
+    return false;
+  return llvm::all_of(code->children(), [](const Stmt* part) { return keepsToItself(part); });
+}
+
 } // namespace
+
+bool keepsToItself(const FunctionDecl* pattern) {
+  const FunctionDecl* definition = nullptr;
+  if (!pattern || !pattern->hasBody(definition)) return false;
+  const auto* constructor = dyn_cast<CXXConstructorDecl>(definition);
+  return keepsToItself(definition->getBody()) &&
+         (!constructor || llvm::all_of(constructor->inits(), [](const CXXCtorInitializer* initializer) {
+           return !initializer->isBaseInitializer() && keepsToItself(initializer->getInit());
+         }));
+}
 
 Node FunctionLowering::objectOf(const CallSite& site) {
   return site.object->getType()->isPointerType() ? value(site.object) : address(site.object);
@@ -154,6 +187,13 @@ Node FunctionLowering::callBack(const Expr* callable, const Node& address,
   if (const CXXRecordDecl* record = callable->getType()->getAsCXXRecordDecl()) {
     const auto found = record->lookup(context.DeclarationNames.getCXXOperatorName(OO_Call));
     if (found.isSingleResult()) callee = dyn_cast<FunctionDecl>(found.front());
+    if (const auto* generic =
+            found.isSingleResult() ? dyn_cast<FunctionTemplateDecl>(found.front()) : nullptr) {
+      if (llvm::hasSingleElement(generic->specializations()) && generic->spec_begin()->hasBody())
+        callee = *generic->spec_begin();
+      else if (record->field_empty() && keepsToItself(generic->getTemplatedDecl()))
+        return {};
+    }
     arguments.push_back(address);
   }
   if (!callee)

@@ -175,5 +175,8 @@ private:
 
 /// Without the wrappers that change neither value nor address.
 const clang::Expr* stripped(const clang::Expr* expression);
+/// Whether a template as it is written plainly touches nothing but its own object's members and its
+/// parameters' values. That serves where only a library's body, which is never read, would instantiate it.
+bool keepsToItself(const clang::FunctionDecl* pattern);
 
 } // namespace parcheck::lower

@@ -22,7 +22,7 @@ const CXXRecordDecl* completeClass(QualType type) {
 bool runsOwnCode(const CXXDestructorDecl* destructor) {
   if (!destructor || !destructor->isUserProvided()) return false;
   const auto* body = dyn_cast_or_null<CompoundStmt>(destructor->getBody());
-  return !body || !body->body_empty();
+  return body ? !body->body_empty() : !keepsToItself(destructor->getTemplateInstantiationPattern());
 }
 
 } // namespace

@@ -119,7 +119,7 @@ std::string UnitLowering::uniqueName(const NamedDecl* declaration) {
   if (!declaration->isExternallyVisible() || declaration->isTemplated() ||
       declaration->getParentFunctionOrMethod())
     out << declaration->getDeclName() << '@' << llvm::xxh3_64bits(unit_.files.front()) % 1000000007 << '#'
-        << keys_.size() + globals_.size();
+        << namesakes_[declaration->getDeclName().getAsString()]++;
   else if (!mangler_->shouldMangleDeclName(declaration))
     out << declaration->getDeclName();
   else if (function && function->hasAttr<CUDAGlobalAttr>())

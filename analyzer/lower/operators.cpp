@@ -45,9 +45,7 @@ Node FunctionLowering::arithmetic(BinaryOperatorKind kind, Node left, QualType l
   const QualType leftElement = pointee(leftType);
   const QualType rightElement = pointee(rightType);
   if (kind == BO_Sub && !leftElement.isNull() && !rightElement.isNull())
-    return binary(Operator::Divide,
-                  make(Op::Binary, ir::longType, Operator::Subtract, std::move(left), std::move(right)),
-                  bytesOf(leftElement));
+    return binary(Operator::Divide, difference(std::move(left), std::move(right)), bytesOf(leftElement));
   if ((kind == BO_Add || kind == BO_Sub) && !leftElement.isNull())
     return element(std::move(left), std::move(right),
                    kind == BO_Add ? bytesOf(leftElement)

@@ -154,9 +154,7 @@ Node SharingClauses::privateCopy(ClauseKind kind, const Expr* item,
                         : store(copy, function_.access(root, load(original.address, scalar))));
   }
   const bool section = part && kind == ClauseKind::Reduction;
-  if (section)
-    steps.push_back(
-        make(Op::Binary, ir::longType, Operator::Subtract, original.address, function_.value(root)));
+  if (section) steps.push_back(difference(original.address, function_.value(root)));
   return named(name, function_.at(item, make(Op::Clause, scalar, kind, std::move(original.address),
                                              std::move(data), std::move(original.count),
                                              named(section ? "section" : "", block(std::move(steps))))));

@@ -62,6 +62,7 @@ private:
   std::vector<const clang::FunctionDecl*> functions_;
   std::vector<const clang::VarDecl*> initializers_;
   llvm::DenseMap<const clang::Decl*, std::vector<const clang::CXXMethodDecl*>> overriders_;
+  llvm::StringMap<unsigned> namesakes_; ///< Counted by name, so that an edit renumbers few keys.
   llvm::StringSet<> syclKernels_;
 };
 

@@ -1,4 +1,5 @@
 // Constructors and destructors count wherever they run: in temporaries, in members, and inside the library.
+#include <algorithm>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -102,5 +103,27 @@ void numbered_by_the_loop(int *out, int n) {
   for (int i = 0; i < n; i++) {
     auto made = std::make_shared<Numbered>(i, "one");
     out[made->id] = 1;
+  }
+}
+
+void locked_later(std::mutex &lock, int &count, int n) {
+#pragma omp parallel for // verdict: safe-if
+  for (int i = 0; i < n; i++) {
+    std::unique_lock<std::mutex> guard(lock, std::defer_lock);
+    guard.lock();
+    count++;
+  }
+}
+
+template <class T> struct Point {
+  T x, y;
+  Point(T x, T y) : x(x), y(y) {}
+};
+
+void instantiated_by_the_library(std::vector<std::vector<Point<float>>> &lines) {
+#pragma omp parallel for // verdict: safe-if
+  for (size_t i = 0; i < lines.size(); i++) {
+    lines[i].emplace_back(i, 2);
+    std::sort(lines[i].begin(), lines[i].end(), [](const auto &a, const auto &b) { return a.x < b.x; });
   }
 }

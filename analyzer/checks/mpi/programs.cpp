@@ -20,9 +20,11 @@ namespace {
 // Limits on the work for one program; docs/mpi.md states them.
 constexpr std::array usualCounts{2, 3, 4, 5, 6, 7, 8};
 constexpr std::array largerCounts{9, 12, 16}; ///< For a program that accepts none of the usual ones.
-constexpr long maxSteps = 1'000'000;
+constexpr long maxSteps = 2'000'000;
 constexpr long maxStepsPerPlay = 400'000;
 constexpr long maxStepsUnrolled = 200'000;
+constexpr long maxStepsBeforeUnrolling =
+    25'000; ///< Of a play that stopped short, and so is only a beginning.
 constexpr std::size_t maxPlaysPerCount = 96;
 /// Once a proof is out of reach, only this many ranks are searched for a fault, and only near the first path.
 constexpr int searchedRanks = 4;
@@ -135,6 +137,7 @@ private:
       count.scripts.clear();
       ++count.plays;
       cutShort_ = true;
+      if (refused) steps_ = 0; // Plays that end early find no fault either.
       if (!isSearching())
         undecided({{},
                    refused ? "no number of ranks that the program accepts was found within the limit"
@@ -165,12 +168,14 @@ private:
   /// Starts the number of ranks afresh, if its loops are better played in another way.
   bool retries(Count& count, Record& record) {
     Detail wanted = count.detail;
+    const bool tooLong =
+        record.ending == Ending::Abandoned && record.faults.empty() && record.steps > maxStepsBeforeUnrolling;
     if (wanted.unrolls && record.steps >= setup_.steps) {
       wanted.unrolls = mayUnroll_ = false;
     } else if (record.needsEveryTrip && wanted.openTrips == 0 &&
                llvm::none_of(record.faults, std::mem_fn(&Fault::halts))) {
       wanted.openTrips = openTripsPlayed;
-    } else if (record.needsUnrolling && !wanted.unrolls && mayUnroll_ && seen_.empty()) {
+    } else if (record.needsUnrolling && !wanted.unrolls && mayUnroll_ && seen_.empty() && !tooLong) {
       wanted.unrolls = true;
       for (Fault& fault : record.faults) unconfirmed_.emplace_back(std::move(fault), &count);
     } else {

@@ -60,12 +60,6 @@ Node barrier(LibraryCall& call, ir::BarrierKind kind) {
   return named(call.name, call.function.at(call.site.expression, make(Op::Barrier, {}, kind)));
 }
 
-Node unknownOrder(LibraryCall& call, std::string reason) {
-  Node wait = call.function.gap(call.site.expression, std::move(reason), call.type);
-  wait.value = 1;
-  return call.done(std::move(wait));
-}
-
 /// What another lane holds, or all of them together.
 Node fromOtherLanes(LibraryCall& call) {
   if (call.site.result)
@@ -83,7 +77,7 @@ std::optional<Node> group(LibraryCall& call) {
   const bool tile = kind == "thread_block_tile";
   if (call.name.empty() || (!grid && !tile && kind != "thread_block")) {
     if (call.name == "sync" || call.name.starts_with("memcpy_async") || call.name.starts_with("wait"))
-      return unknownOrder(call, "which threads this group holds is not known");
+      return call.unknownOrder("which threads this group holds is not known");
     return fromOtherLanes(call);
   }
   const Node inBlock = rank(Query::ThreadIndex, Query::BlockSize);
@@ -97,7 +91,7 @@ std::optional<Node> group(LibraryCall& call) {
     Node wait = barrier(call, grid   ? ir::BarrierKind::Grid
                               : tile ? ir::BarrierKind::Tile
                                      : ir::BarrierKind::Group);
-    if (tile && width.value > warpLanes) return unknownOrder(call, "a tile of several warps is not modelled");
+    if (tile && width.value > warpLanes) return call.unknownOrder("a tile of several warps is not modelled");
     if (tile) wait.kids.push_back(width);
     return call.done(std::move(wait));
   }
@@ -167,6 +161,31 @@ std::optional<Node> deviceFunction(LibraryCall& call) {
         call.accessTo(call.expressions[0], record ? call.function.copy(pointer, call.arguments[1], pointee)
                                                   : store(pointer, call.scalar(1))));
   return std::nullopt;
+}
+
+/// CUB's collectives, which exchange values through the storage that their constructor is given.
+std::optional<Node> collective(LibraryCall& call) {
+  const llvm::StringRef self = className(call.objectType);
+  if (!self.starts_with("Block") && !self.starts_with("Warp")) return std::nullopt;
+  if (call.name.empty())
+    return call.done(store(call.object, call.size() == 1 ? call.arguments[0] : integer(0, ir::pointerType)));
+  if (!llvm::is_contained({"BlockReduce", "BlockScan", "BlockRadixSort"}, self)) return std::nullopt;
+  // They store, wait for the block, and read: so a barrier must come before the storage is used again.
+  const Node storage = call.bind(load(call.object, ir::pointerType));
+  const auto use = [&](ir::TouchKind kind) {
+    return named("the storage of " + self.str(),
+                 call.function.at(call.site.expression, touch(kind, storage, integer(1))));
+  };
+  call.add(select(negated(rank(Query::ThreadIndex, Query::BlockSize)),
+                  sequence(use(ir::TouchKind::Write), Node{})));
+  for (std::size_t index = 0; index < call.size(); ++index)
+    if (call.expressions[index]->isLValue() && !call.typeOf(index).isConstQualified() &&
+        !call.typeOf(index)->isRecordType())
+      call.touch(index > 0 || self == "BlockRadixSort" ? ir::TouchKind::MayWrite : ir::TouchKind::Read,
+                 call.expressions[index], call.arguments[index], call.function.bytesOf(call.typeOf(index)));
+  call.add(barrier(call, ir::BarrierKind::Group));
+  call.add(use(ir::TouchKind::Read));
+  return fromOtherLanes(call);
 }
 
 Node launchOf(FunctionLowering& function, const Expr* where, Node grid, Node block, Node sharedBytes,
@@ -309,12 +328,13 @@ Node launch(FunctionLowering& function, const CUDAKernelCallExpr* call) {
 std::optional<Node> libraryCall(LibraryCall& call) {
   if (mayWait(call)) call.add(query(Query::WaitForKernels));
   if (call.inNamespace("cooperative_groups")) return group(call);
+  if (call.inNamespace("cub")) return collective(call);
   const llvm::StringRef self = className(call.objectType);
   if (call.inNamespace("cuda") && !call.name.empty() &&
       (self.contains("barrier") || self == "pipeline" || self.ends_with("semaphore") ||
        call.name == "memcpy_async"))
-    return unknownOrder(call, "what 'cuda::" + (self.empty() ? call.name : self.str()) +
-                                  "' orders is not modelled");
+    return call.unknownOrder("what 'cuda::" + (self.empty() ? call.name : self.str()) +
+                             "' orders is not modelled");
   if (self == "dim3" || self.starts_with("__cuda_builtin_")) {
     if (call.name.empty() && call.size() == 3) return call.yieldFields();
     if (call.site.result && call.size() <= 1)

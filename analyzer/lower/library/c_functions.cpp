@@ -168,9 +168,14 @@ std::optional<Node> intrinsic(LibraryCall& call) {
 std::optional<Node> cFunction(LibraryCall& call) {
   if (call.site.object || call.name.empty()) return std::nullopt;
   if (const char* state = hiddenState(call.name)) {
-    call.add(named(std::string("the hidden state of ") + state + "()",
-                   call.function.at(call.site.expression,
-                                    touch(TouchKind::Write, pure(state, ir::pointerType, {}), integer(1)))));
+    Node change =
+        named(std::string("the hidden state of ") + state + "()",
+              call.function.at(call.site.expression,
+                               touch(TouchKind::Write, pure(state, ir::pointerType, {}), integer(1))));
+    // Some libraries lock the state of `rand`, so a race on it is not certain.
+    call.add(llvm::StringRef(state) == "rand"
+                 ? select(unknown(ir::boolType), sequence(std::move(change), Node{}))
+                 : std::move(change));
     return bySignature(call);
   }
   if (call.is({"free", "_mm_free", "realloc"}) && call.size() > 0 && call.typeOf(0)->isPointerType())

@@ -31,7 +31,7 @@ std::optional<Node> runtimeRoutine(LibraryCall& call) {
   const auto what = llvm::StringSwitch<std::optional<ir::Query>>(call.name)
                         .Case("omp_get_thread_num", ir::Query::ThreadNumber)
                         .Case("omp_get_num_threads", ir::Query::TeamSize)
-                        .Case("omp_get_max_threads", ir::Query::MaxThreads)
+                        .Cases({"omp_get_max_threads", "omp_get_thread_limit"}, ir::Query::MaxThreads)
                         .Case("omp_get_team_num", ir::Query::TeamNumber)
                         .Case("omp_get_num_teams", ir::Query::LeagueSize)
                         .Default(std::nullopt);
@@ -82,6 +82,12 @@ std::optional<Node> mutex(LibraryCall& call) {
     const Node owns = field(call.object, ownsLockOffset);
     const bool constructs =
         call.name.empty() && call.size() == 1 && className(call.typeOf(0)).ends_with("mutex");
+    if (call.name.empty() && call.size() == 2 && className(call.typeOf(0)).ends_with("mutex") &&
+        llvm::is_contained({"defer_lock_t", "adopt_lock_t"}, className(call.typeOf(1)))) {
+      call.add(store(call.object, call.arguments[0]));
+      return call.done(
+          store(owns, integer(className(call.typeOf(1)) == "adopt_lock_t" ? 1 : 0, ir::boolType)));
+    }
     if (constructs) call.add(store(call.object, call.arguments[0]));
     if (constructs || call.is({"lock", "unlock"})) {
       const Node lock = load(call.object, ir::pointerType);
@@ -96,9 +102,7 @@ std::optional<Node> mutex(LibraryCall& call) {
   if (call.name.empty() && call.size() == 0)
     return call.done(isGuard(name) ? store(field(call.object, ownsLockOffset), integer(0, ir::boolType))
                                    : Node{});
-  return call.done(call.function.gap(call.site.expression,
-                                     "this use of std::" + name.str() + " is not modelled", call.type,
-                                     call.arguments));
+  return call.unknownOrder("this use of std::" + name.str() + " is not modelled");
 }
 
 std::optional<Node> atomicClass(LibraryCall& call) {
@@ -218,9 +222,10 @@ std::optional<Node> concurrency(LibraryCall& call) {
   if (call.name == "call_once" && call.inNamespace("std")) {
     // One caller runs the function while the others wait, so that its accesses are ordered before all later
     // ones.
-    return call.done(call.function.gap(call.site.expression, "what 'std::call_once' runs is not followed", {},
-                                       call.arguments));
+    return call.unknownOrder("what 'std::call_once' runs is not followed");
   }
+  if (call.is({"lock", "try_lock"}) && call.objectType.isNull() && call.inNamespace("std"))
+    return call.unknownOrder("'std::" + call.name + "' is not modelled");
   if (call.objectType.isNull())
     return call.name.starts_with("__sync_") ? syncBuiltin(call) : runtimeRoutine(call);
   if (auto lowered = atomicClass(call)) return lowered;

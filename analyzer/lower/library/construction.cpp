@@ -8,6 +8,16 @@ using namespace clang;
 
 namespace {
 
+/// Nothing unless `base` is a base of `derived`.
+std::optional<std::int64_t> offsetOfBase(const LibraryCall& call, QualType derived, QualType base) {
+  if (ASTContext::hasSameUnqualifiedType(derived, base)) return 0;
+  if (const CXXRecordDecl* record = derived->getAsCXXRecordDecl(); record && record->hasDefinition())
+    for (const CXXBaseSpecifier& direct : record->bases())
+      if (const auto offset = offsetOfBase(call, direct.getType(), base))
+        return *offset + call.function.baseOffset(record, direct);
+  return std::nullopt;
+}
+
 /// How far an argument is from its parameter; nothing for a conversion that is not followed.
 std::optional<int> distance(const LibraryCall& call, const Expr* argument, QualType parameter) {
   const QualType given = argument->getType();
@@ -19,17 +29,21 @@ std::optional<int> distance(const LibraryCall& call, const Expr* argument, QualT
       return std::nullopt;
     return changes || parameter->isRValueReferenceType() ? 0 : 1;
   }
+  if (parameter->isReferenceType() && offsetOfBase(call, given, wanted)) return 5;
   if (changes) return std::nullopt;
   if (wanted->isPointerType() && (given->isPointerType() || given->isArrayType())) {
     const bool same = ASTContext::hasSameUnqualifiedType(adjacentElement(given), wanted->getPointeeType());
-    return same ? 2 : wanted->isVoidPointerType() ? std::optional(4) : std::nullopt;
+    const bool first = offsetOfBase(call, adjacentElement(given), wanted->getPointeeType()) == 0;
+    return same ? 2 : first || wanted->isVoidPointerType() ? std::optional(4) : std::nullopt;
   }
   if (wanted->isPointerType()) return given->isNullPtrType() ? std::optional(4) : std::nullopt;
-  if (wanted->isArithmeticType() && given->isArithmeticType())
+  if (wanted->isArithmeticType() && (given->isArithmeticType() || given->isUnscopedEnumerationType()))
     return wanted->isIntegerType() == given->isIntegerType() ? 3 : 4;
   const bool fromText = className(wanted).starts_with("basic_string") && !adjacentElement(given).isNull();
-  return fromText && call.function.unit.isLibrary(wanted->getAsRecordDecl()) ? std::optional(8)
-                                                                             : std::nullopt;
+  return (fromText || (className(wanted) == "function" && isCallable(call, given))) &&
+                 call.function.unit.isLibrary(wanted->getAsRecordDecl())
+             ? std::optional(8)
+             : std::nullopt;
 }
 
 /// Null unless one constructor fits better than all the others.
@@ -67,6 +81,8 @@ Node passed(LibraryCall& call, std::size_t index, QualType parameter) {
   if (same && argument->isGLValue() &&
       (parameter->isReferenceType() || (wanted->isRecordType() && argument->isXValue())))
     return call.arguments[index];
+  if (const auto offset = offsetOfBase(call, given, wanted); offset && !same)
+    return field(call.arguments[index], *offset);
   if (wanted->isRecordType()) {
     const Node copy = call.temporary(wanted);
     if (same && wanted.isTriviallyCopyableType(call.function.context))
@@ -117,7 +133,9 @@ void construct(LibraryCall& call, const Node& place, QualType type, std::size_t 
   const CXXConstructorDecl* constructor = choose(call, record, first);
   const bool copies =
       call.size() == first + 1 && ASTContext::hasSameUnqualifiedType(call.typeOf(first), type);
-  if (constructor &&
+  const bool plain =
+      constructor && !constructor->hasBody() && keepsToItself(constructor->getTemplateInstantiationPattern());
+  if (constructor && !plain &&
       (constructor->isUserProvided() || (constructor->hasBody() && !constructor->isTrivial()))) {
     Nodes arguments = nodes(place);
     for (const auto [index, parameter] : llvm::enumerate(constructor->parameters())) {
@@ -131,7 +149,7 @@ void construct(LibraryCall& call, const Node& place, QualType type, std::size_t 
     call.add(function.callTo(constructor, std::move(arguments), call.site.expression));
   } else if (call.size() == first) {
     constructParts(call, place, record);
-  } else if (copies || record->isAggregate()) {
+  } else if (plain || copies || record->isAggregate()) {
     for (std::size_t index = first; index < call.size(); ++index) read(call, index);
   } else {
     call.add(function.gap(call.site.expression, "which constructor '" + call.name + "' runs is not known", {},

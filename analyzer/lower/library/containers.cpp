@@ -157,11 +157,9 @@ Node replace(LibraryCall& call, const Sequence& self) {
   } else if (ranged && !adjacentElement(call.typeOf(0)).isNull()) {
     const Node first = call.bind(pointerIn(call, 0));
     const Node step = call.function.bytesOf(adjacentElement(call.typeOf(0)));
-    const Node size = call.bind(
-        call.typeOf(1)->isIntegerType()
-            ? call.scalar(1)
-            : binary(Operator::Divide,
-                     make(Op::Binary, ir::longType, Operator::Subtract, pointerIn(call, 1), first), step));
+    const Node size = call.bind(call.typeOf(1)->isIntegerType()
+                                    ? call.scalar(1)
+                                    : binary(Operator::Divide, difference(pointerIn(call, 1), first), step));
     if (!view)
       call.touch(TouchKind::Read, call.expressions[0], first,
                  binary(Operator::Multiply, convert(size, ir::longType), step));

@@ -24,10 +24,6 @@ Node stepOf(LibraryCall& call, QualType type) {
   return element.isNull() ? unknown(ir::longType) : call.function.bytesOf(element);
 }
 
-Node difference(Node a, Node b) {
-  return make(Op::Binary, ir::longType, Operator::Subtract, std::move(a), std::move(b));
-}
-
 std::optional<Node> member(LibraryCall& call) {
   const auto kind = className(call.objectType) == "unique_ptr" ? ir::LoadKind::Owned : ir::LoadKind::Plain;
   const auto held = [&] { return call.onObject(load(call.object, ir::pointerType, kind)); };

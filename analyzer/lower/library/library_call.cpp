@@ -171,6 +171,12 @@ Node LibraryCall::yieldFields() {
   return done();
 }
 
+Node LibraryCall::unknownOrder(std::string reason) {
+  Node wait = function.gap(site.expression, std::move(reason), type);
+  wait.value = 1;
+  return done(std::move(wait));
+}
+
 Node LibraryCall::unknownResult() const { return named(name + "()", make(Op::Unknown, type, 1)); }
 
 Node bySignature(LibraryCall& call) {

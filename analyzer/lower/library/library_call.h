@@ -56,6 +56,8 @@ public:
   /// Builds a record result from the arguments, one for each field.
   Node yieldFields();
   Node unknownResult() const;
+  /// The result of a call that is not modelled, and may order accesses.
+  Node unknownOrder(std::string reason);
 
 private:
   Nodes steps_;

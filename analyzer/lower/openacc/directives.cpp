@@ -1,6 +1,5 @@
 // OpenACC in the terms that OpenMP gave the model. A compute construct is a target, gangs are its teams, and
 // a worker or vector loop is shared out by a team of threads that ends with the loop.
-#include "lower/library/library_call.h"
 #include "lower/openacc/openacc.h"
 #include "lower/openacc/survey.h"
 #include "lower/sharing.h"
@@ -29,10 +28,6 @@ namespace {
 
 /// Stands for a number of gangs or threads that the implementation chooses.
 constexpr std::int64_t many = 1024;
-
-template <class... Kids> Node clause(ClauseKind kind, Kids&&... kids) {
-  return make(Op::Clause, {}, kind, std::forward<Kids>(kids)...);
-}
 
 Compute computeOf(OpenACCDirectiveKind kind) {
   switch (kind) {
@@ -390,37 +385,6 @@ private:
 
 Node lower(FunctionLowering& function, const OpenACCConstructStmt* directive) {
   return DirectiveLowering(function, directive).lower();
-}
-
-std::optional<Node> libraryCall(library::LibraryCall& call) {
-  llvm::StringRef name = call.name;
-  if (!name.consume_front("acc_") || call.site.object || call.site.callee->hasBody() ||
-      !(call.function.unit.isLibrary(call.site.callee->getFirstDecl()) || call.site.callee->isImplicit()))
-    return std::nullopt;
-  if (name == "malloc" && call.size() == 1)
-    return call.done(call.function.at(call.site.expression, allocate(ir::Space::Heap, call.arguments[0])));
-  if (call.size() == 0 || !call.typeOf(0)->isPointerType() || name == "is_present" || name == "free")
-    return call.done();
-
-  const auto move = [&](Construct construct, ClauseKind kind, std::size_t index) {
-    Node moved = clause(kind, call.arguments[index], call.size() > 1 ? call.arguments[1] : integer(0));
-    call.add(make(Op::Directive, {}, construct,
-                  call.accessTo(call.expressions[index]->IgnoreParenCasts(), std::move(moved)), Node{}));
-  };
-  if (name.contains("copyin") || name.contains("create")) {
-    move(Construct::EnterData, name.contains("copyin") ? ClauseKind::MapTo : ClauseKind::MapAlloc, 0);
-  } else if (name.starts_with("copyout") || name.starts_with("delete")) {
-    move(Construct::ExitData, name.starts_with("copyout") ? ClauseKind::MapFrom : ClauseKind::MapAlloc, 0);
-  } else if (name.starts_with("update")) {
-    move(Construct::TargetUpdate, name.starts_with("update_device") ? ClauseKind::MapTo : ClauseKind::MapFrom,
-         0);
-  } else {
-    // A device's address is modelled as the host's, so which copy these reach is not known.
-    if (name.starts_with("memcpy"))
-      call.touch(ir::TouchKind::MayWrite, call.expressions[0], call.arguments[0], unknown(ir::sizeType));
-    move(Construct::TargetUpdate, ClauseKind::MapToFrom, 0);
-  }
-  return call.type == ir::pointerType ? call.done(call.arguments[0]) : call.done();
 }
 
 } // namespace parcheck::lower::openacc

@@ -11,10 +11,6 @@ using ir::Construct;
 
 namespace {
 
-template <class... Kids> Node clause(ClauseKind kind, Kids&&... kids) {
-  return make(Op::Clause, {}, kind, std::forward<Kids>(kids)...);
-}
-
 Operator reductionOperator(DeclarationName name) {
   switch (name.getCXXOverloadedOperator()) {
   case OO_Plus:
@@ -73,10 +69,12 @@ private:
       if (llvm::is_contained(kinds, leaf)) list.push_back(lowered);
   }
 
-  void ranges(ClauseKind kind, auto items) {
-    for (const Expr* item : items)
-      clauses_[kind <= ClauseKind::MapAlloc && leaves_.front() == Construct::Task ? 1 : 0].push_back(
-          sharing_.range(kind, item));
+  void ranges(ClauseKind kind, auto items, bool always = false) {
+    for (const Expr* item : items) {
+      Nodes& list = clauses_[kind <= ClauseKind::MapAlloc && leaves_.front() == Construct::Task ? 1 : 0];
+      list.push_back(sharing_.range(kind, item));
+      if (always) list.push_back(clause(ClauseKind::Always, list.back()));
+    }
   }
 
   void control(const OMPClause* written) {
@@ -88,6 +86,8 @@ private:
       const Node lowered = clause(ClauseKind::If, function_.condition(test->getCondition()));
       if (only == llvm::omp::OMPD_unknown || only == llvm::omp::OMPD_parallel)
         add({Construct::Parallel}, lowered);
+      if (only == llvm::omp::OMPD_unknown || only == llvm::omp::OMPD_target)
+        add({Construct::Target}, lowered);
       if (only != llvm::omp::OMPD_parallel && only != llvm::omp::OMPD_target && leaves_.size() == 1)
         add({Construct::Task, Construct::TaskLoop, Construct::Simd}, lowered);
     } else if (const auto* last = dyn_cast<OMPFinalClause>(written)) {
@@ -97,6 +97,9 @@ private:
       add({Construct::Parallel}, valued(ClauseKind::Count, threads->getNumThreads()));
     } else if (const auto* teams = dyn_cast<OMPNumTeamsClause>(written)) {
       add({Construct::Teams}, valued(ClauseKind::Count, teams->getNumTeams().back()));
+    } else if (const auto* limit = dyn_cast<OMPThreadLimitClause>(written)) {
+      add({llvm::is_contained(leaves_, Construct::Teams) ? Construct::Teams : Construct::Target},
+          valued(ClauseKind::ThreadLimit, limit->getThreadLimit().front()));
     } else if (const auto* filter = dyn_cast<OMPFilterClause>(written)) {
       add({Construct::Masked}, valued(ClauseKind::Filter, filter->getThreadID()));
     } else if (const auto* length = dyn_cast<OMPSafelenClause>(written)) {
@@ -117,7 +120,7 @@ private:
              : type == OMPC_MAP_from   ? ClauseKind::MapFrom
              : type == OMPC_MAP_tofrom ? ClauseKind::MapToFrom
                                        : ClauseKind::MapAlloc,
-             map->varlist());
+             map->varlist(), llvm::is_contained(map->getMapTypeModifiers(), OMPC_MAP_MODIFIER_always));
     } else if (const auto* to = dyn_cast<OMPToClause>(written)) {
       ranges(ClauseKind::MapTo, to->varlist());
     } else if (const auto* from = dyn_cast<OMPFromClause>(written)) {

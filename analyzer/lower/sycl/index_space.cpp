@@ -242,7 +242,7 @@ Node collective(LibraryCall& call, bool wholeGroup) {
   if (call.name.starts_with("joint_")) {
     const Node first = call.bind(library::pointerIn(call, 1));
     call.touch(ir::TouchKind::Read, call.expressions[1], first,
-               make(Op::Binary, ir::longType, Operator::Subtract, library::pointerIn(call, 2), first));
+               difference(library::pointerIn(call, 2), first));
     call.add(wait());
   }
   if (call.site.result)

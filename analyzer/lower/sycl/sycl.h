@@ -13,9 +13,14 @@ Node launchesInPattern(FunctionLowering& function, const clang::Stmt* body);
 // The rest is for this folder alone. Each model gives nothing for a call that it does not know.
 std::optional<Node> indexSpace(library::LibraryCall& call);
 std::optional<Node> memory(library::LibraryCall& call);
+std::optional<Node> atomicReference(library::LibraryCall& call);
+std::optional<Node> shortVector(library::LibraryCall& call);
 
 /// The first integer among a class's template arguments; 1 where it has none.
 int dimensionsOf(clang::QualType type);
+bool isAccessor(clang::QualType type);
+/// Whether one of the class's template arguments is an enumerator with one of these names.
+bool hasTrait(clang::QualType type, std::initializer_list<llvm::StringRef> names);
 /// The first argument of one of these classes.
 std::optional<std::size_t> argumentOf(const library::LibraryCall& call,
                                       std::initializer_list<llvm::StringRef> classes);
