@@ -32,7 +32,7 @@ bool isColumn(RegionCheck& check, const Access& access, Term id, Term length, co
   if (!rows.has(Instance) || globalIds(*check.region.launch, id).size() != 1) return false;
   return (row.constant() ? stride(rows) == *row.constant() && constantPart(rows) == 0
                          : rows == cofactor(rows, length) * length) &&
-         check.ask(fault.with(ge(id, length))).possible();
+         check.glance(fault.with(ge(id, length))).possible();
 }
 
 /// Whether a parameter may be the limit of `id`, rather than a part of it or of what the kernel computes.
@@ -58,7 +58,7 @@ void suggestGuard(RegionCheck& check, Finding& finding, const Access& access, co
       // The guard must stop the fault, and stop nothing else.
       const Question spared{{ge(id, length), ~fault.conditions.front(), access.guard}, fault.given};
       if (launch.site && !isColumn(check, access, id, length, fault) &&
-          (!check.ask(fault.with(lt(id, length))).impossible() || !check.ask(spared).impossible()))
+          (!check.glance(fault.with(lt(id, length))).impossible() || !check.glance(spared).impossible()))
         continue;
       if (!launch.site && (lengths.size() != 1 || !mayBeLength(check, length, id))) break;
       finding.remedies.push_back({Remedy::Kind::Guard, access.site.location(), {}, "", text});

@@ -107,7 +107,7 @@ private:
       if (doubts_ >= maxDoubtsPerObject || check_.exhausted() || races.size() >= maxProvisos ||
           (!races.empty() && !races.back().proviso))
         continue;
-      if (std::optional<Race> race = examine(*a, *b)) races.push_back(std::move(*race));
+      examine(*a, *b, races);
     }
     for (auto& [object, races] : found)
       if (!races.empty()) report(races);
@@ -143,13 +143,14 @@ private:
     });
   }
 
-  std::optional<Race> examine(const Access& a, const Access& b) {
-    for (const auto& level : levelsOf(check_, a, b)) {
-      if (explained_.contains(level.first)) continue;
-      if (Race race{pairAt(check_, a, b, level)}; isRace(race)) return race;
-      if (Race race{pairAt(check_, b, a, level)}; level.second && &a != &b && isRace(race)) return race;
-    }
-    return std::nullopt;
+  /// A condition that avoids the race at one level need not at the next, so those are asked about too.
+  void examine(const Access& a, const Access& b, std::vector<Race>& races) {
+    for (const auto& level : levelsOf(check_, a, b))
+      for (const bool swapped : {false, true}) {
+        if (explained_.contains(level.first) || (swapped && (!level.second || &a == &b))) continue;
+        Race race{pairAt(check_, swapped ? b : a, swapped ? a : b, level)};
+        if (isRace(race) && !races.emplace_back(std::move(race)).proviso) return;
+      }
   }
 
   /// A question about hulls only saves others, so it does without the facts that would split it into cases.

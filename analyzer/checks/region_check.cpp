@@ -11,7 +11,10 @@ using namespace model;
 namespace {
 
 constexpr long maxWorkPerRegion = 3'000'000; ///< For the solver; work on terms may take twice as much.
-constexpr long shareOnceUnsolved = 16;
+// With no proof left to gain, what remains is for finding faults.
+constexpr long shareOnceUnsolved = 24;
+constexpr long shareOnceUndecided = 12;
+constexpr long shareOnceUnsafe = 4;
 constexpr std::size_t maxRelevantFacts = 24;
 constexpr unsigned maxFactDepth = 16;
 constexpr std::size_t maxReasons = 8;
@@ -72,9 +75,21 @@ void RegionCheck::allow(long work) {
   lastEffort_ = terms.effort + 2 * work;
 }
 
+void RegionCheck::limitTo(long share) {
+  if (share > share_ && !exhausted()) allow(std::min(maxWorkPerRegion / (share_ = share), solver_.budget()));
+}
+
 void RegionCheck::seekFaultsOnly() {
   outcome_.unsolved = true;
-  allow(maxWorkPerRegion / shareOnceUnsolved);
+  limitTo(shareOnceUnsolved);
+}
+
+void RegionCheck::renew() {
+  if (!exhausted()) return;
+  if (!outcome_.unsolved || outcome_.verdict.reasons.empty())
+    undecided(region.site, "the limit on the work for one region was reached");
+  outcome_.unsolved = true;
+  allow(maxWorkPerRegion / (share_ = 4 * shareOnceUnsolved));
 }
 
 void RegionCheck::addFact(Term fact) { facts_.insert_range(conjuncts(fact)); }
@@ -171,6 +186,7 @@ std::string RegionCheck::nameOf(Term input) const {
 }
 
 Finding& RegionCheck::report(std::string_view name, Severity severity, Site site, std::string message) {
+  if (wants(name)) limitTo(shareOnceUnsafe);
   return outcome_.findings.emplace_back(Finding{.rule = rule(name),
                                                 .severity = severity,
                                                 .message = std::move(message),
@@ -193,6 +209,7 @@ bool RegionCheck::assumes(Convention convention, const std::string& detail) cons
 }
 
 void RegionCheck::undecided(Site site, std::string reason) {
+  limitTo(shareOnceUndecided);
   std::vector<Note>& reasons = outcome_.verdict.reasons;
   Note note{site.location().line != 0 ? site.location() : outcome_.verdict.location, std::move(reason)};
   if (reasons.size() < maxReasons && !llvm::is_contained(reasons, note)) reasons.push_back(std::move(note));
@@ -205,10 +222,7 @@ void RegionCheck::unsolved(Site site, const std::string& subject) {
 }
 
 Outcome RegionCheck::conclude() {
-  if (exhausted() && (!outcome_.unsolved || outcome_.verdict.reasons.empty())) {
-    outcome_.unsolved = true;
-    undecided(region.site, "the limit on the work for one region was reached");
-  }
+  renew();
   for (const Gap& gap : region.gaps)
     if (!ask({{gap.guard}}).impossible()) undecided(gap.site, gap.reason);
 

@@ -83,6 +83,8 @@ public:
   void unsolved(Site site, const std::string& subject);
   void describe(std::string detail) { outcome_.verdict.details.push_back(std::move(detail)); }
   void seekFaultsOnly();
+  /// If the work is used up, says so, and allows a little more for the checks that are still to come.
+  void renew();
   bool exhausted() const { return solver_.exhausted() || terms.effort > lastEffort_; }
   bool hasFindings() const { return !outcome_.findings.empty(); }
   bool hasFinding(std::string_view name) const {
@@ -99,11 +101,14 @@ public:
 
 private:
   void allow(long work);
+  /// Leaves no more than this fraction of the whole allowance.
+  void limitTo(long share);
   TermList complete(const Question& question, TermList* leftOut = nullptr);
   const TermList& leavesOf(Term fact);
 
   solve::Solver& solver_;
   long lastEffort_ = 0;
+  long share_ = 1;
   llvm::SetVector<Term> facts_;   ///< Each joins every question that it bears on.
   llvm::SetVector<Term> context_; ///< Only so many of these do.
   llvm::DenseMap<Term, TermList> leaves_;

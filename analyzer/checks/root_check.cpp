@@ -14,6 +14,8 @@ namespace {
 /// An execution whose check takes this much work counts as one more.
 constexpr long effortOfContext = 150'000;
 
+constexpr unsigned contextsOfUnsolved = 3; ///< More, for one that no proof can follow.
+
 Outcome checkRegion(Run& run, const Region& region, solve::Solver& solver, const Options& options,
                     bool unsolved) {
   RegionCheck check(run, region, solver, options);
@@ -26,7 +28,9 @@ Outcome checkRegion(Run& run, const Region& region, solve::Solver& solver, const
     if (!check.hasFindings()) checkBounds(check);
     checkTails(check);
   }
+  check.renew();
   checkRaces(check);
+  check.renew();
   checkDivergence(check);
   if (region.launch) {
     checkDeviceMemory(check);
@@ -65,7 +69,8 @@ Findings checkRoot(const ir::Program& program, const ir::Routine& root, const Op
     open = findings.outcomes
                .emplace_back(checkRegion(*run, *checked.emplace_back(&region), solver, options, open))
                .unsolved;
-    contexts[place] += static_cast<unsigned>((run->terms.effort + solver.work() - before) / effortOfContext);
+    contexts[place] += (open ? contextsOfUnsolved : 0) +
+                       static_cast<unsigned>((run->terms.effort + solver.work() - before) / effortOfContext);
   }
   for (auto [region, outcome] : llvm::zip(checked, findings.outcomes))
     perf::advise(*run, *region, options, outcome);

@@ -3,6 +3,7 @@
 #include "model/substitution.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 
 namespace parcheck::solve {
 
@@ -12,7 +13,10 @@ namespace {
 
 constexpr int stepsForLiteral = 160;
 constexpr std::size_t maxMonomials = 32;
+constexpr std::size_t maxWays = 6;
+constexpr std::size_t maxPartsOfDefinition = 3;
 constexpr std::size_t maxChoices = 16;
+constexpr std::size_t maxDividends = 4;
 
 /// The Q in `term = divisor * Q`, for a divisor that is a positive constant or a monomial.
 Term dividedBy(Term term, Term divisor) {
@@ -28,7 +32,8 @@ Ranges::Ranges(llvm::ArrayRef<Premise> literals) {
       for (const Term side :
            literal.is(Kind::Eq) ? TermList{literal[0], -literal[0]} : TermList{literal[0]}) {
         narrow(side, reasons);
-        if (last) add(side, reasons);
+        // An equation between two indices would only lead a proof from one instance to the other.
+        if (last && (literal.is(Kind::Ge) || side->args.size() <= maxPartsOfDefinition)) add(side, reasons);
       }
 }
 
@@ -154,6 +159,8 @@ bool Ranges::proves(Term nonNegative) {
   if (--steps_ < 0 || nonNegative->args.size() > maxMonomials) return proved_.erase(nonNegative), false;
   const Term atom = innermost(nonNegative);
   const bool proved = provesBy(nonNegative, atom) || provesEither(nonNegative, atom);
+  // A failure for want of steps says nothing to the next question.
+  if (!proved && steps_ < 0) return proved_.erase(nonNegative), false;
   return proved_[nonNegative] = proved;
 }
 
@@ -196,8 +203,7 @@ Term Ranges::split(Term zero, Products& products) {
     if (!llvm::is_contained(ways, Factoring{unit, rows})) ways.push_back({unit, rows});
   };
   for (const auto& [coefficient, part] : monomials(zero)) {
-    if (!part.is(Kind::Product)) continue;
-    for (const Term factor : part->args) {
+    for (const Term factor : part.is(Kind::Product) ? part->args : llvm::ArrayRef<Term>()) {
       if (factor == innermost(part)) continue;
       const Term multiple = cofactor(zero, factor);
       offer(factor * scaleOf(multiple), div(multiple, zero.of(scaleOf(multiple))));
@@ -222,9 +228,11 @@ Term Ranges::split(Term zero, Products& products) {
   llvm::sort(ways, [&](const Factoring& a, const Factoring& b) {
     return std::tuple(taken(b), a.unit->id, a.count->id) < std::tuple(taken(a), b.unit->id, b.count->id);
   });
-  for (const auto& [unit, rows] : ways)
+  for (const auto& [unit, rows] : llvm::ArrayRef(ways).take_front(maxWays)) {
+    steps_ = stepsForLiteral / 2;
     if (const Term column = zero - unit * rows; proves(unit - 1 - column) && proves(unit - 1 + column))
       return eq(rows, 0) & eq(column, 0);
+  }
   return zero.of(1);
 }
 
@@ -241,21 +249,31 @@ bool Ranges::implies(Term condition) {
   return holds(condition);
 }
 
-TermList withoutSettledChoices(llvm::ArrayRef<Term> conditions) {
+TermList prepared(llvm::ArrayRef<Term> conditions, Products& products) {
   TermList choices;
+  llvm::SmallSetVector<Term, 4> dividends;
   bool nonlinear = false;
   visit(conditions, [&](Term term) {
     nonlinear |= term.is(Kind::Product);
+    if ((term.is(Kind::Div) || term.is(Kind::Mod)) && term[0].has(Instance) && hasProduct(term[0]))
+      dividends.insert(term[0]);
     if (term.is(Kind::Wrap) || (term.is(Kind::Ite) && term[0].is(Kind::Ge))) choices.push_back(term);
     return term->sort != Sort::Real && !term.is(Kind::Apply);
   });
   TermList result(conditions.begin(), conditions.end());
-  if (!nonlinear || choices.empty() || choices.size() > maxChoices) return result;
+  if (choices.size() > maxChoices) choices.clear();
+  if (dividends.size() > maxDividends) dividends.clear();
+  if (!nonlinear || (choices.empty() && dividends.size() < 2)) return result;
   llvm::SmallVector<Premise, 32> literals;
   for (const Term condition : conditions)
     for (const Term literal : conjuncts(condition))
       if (literal.is(Kind::Ge) || literal.is(Kind::Eq)) literals.emplace_back(literal, 0);
   Ranges ranges(literals);
+  // Digits often show that two numbers are equal, which then says that the ids in them are.
+  for (const auto [index, number] : llvm::enumerate(dividends))
+    for (const Term other : dividends.getArrayRef().take_front(index))
+      if (const Term same = eq(number, other); same.is(Kind::Eq) && hasProduct(same[0]))
+        result.push_back(model::implies(same, ranges.consequence(same, products)));
   llvm::sort(choices, earlier);
   llvm::SmallVector<std::pair<Term, Term>> settled;
   const auto replaced = [&](llvm::ArrayRef<Term> terms) {

@@ -55,7 +55,13 @@ private:
   int steps_ = 0;
 };
 
-/// Equivalent conditions, without those wraps and choices around products that their own literals settle.
-model::TermList withoutSettledChoices(llvm::ArrayRef<model::Term> conditions);
+inline bool hasProduct(model::Term polynomial) {
+  return llvm::any_of(monomials(polynomial),
+                      [](const model::Monomial& one) { return one.part.is(model::Kind::Product); });
+}
+
+/// Equivalent conditions, with what their own literals settle about products: fewer wraps and choices, and
+/// when two numbers that are taken apart can be equal.
+model::TermList prepared(llvm::ArrayRef<model::Term> conditions, Products& products);
 
 } // namespace parcheck::solve

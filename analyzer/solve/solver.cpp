@@ -59,7 +59,9 @@ public:
     TermList parted;
     for (std::size_t index = 0; index < branch.literals.size(); ++index) {
       const Term literal = branch.literals.getArrayRef()[index].first;
-      if (!literal.is(Kind::Eq) || !hasProduct(literal)) continue;
+      const auto digits = llvm::count_if(literal[0]->args, [](Term part) { return part.is(Kind::Mod); });
+      if (!literal.is(Kind::Eq) || (!hasProduct(literal[0]) && (digits < 2 || literal[0]->args.size() < 3)))
+        continue;
       if (!ranges) ranges.emplace(branch.literals.getArrayRef());
       const Term follows = ranges->consequence(literal, products_);
       ++branch.compared[literal];
@@ -124,10 +126,6 @@ private:
     return split(branch, guess(branch, wrong, point), 0);
   }
 
-  static bool hasProduct(Term literal) {
-    return llvm::any_of(monomials(literal[0]),
-                        [](const Monomial& one) { return one.part.is(Kind::Product); });
-  }
   static TermList cases(Term choice) {
     if (choice.is(Kind::Ne)) return {le(choice[0], -1), ge(choice[0], 1)};
     return choice.is(Kind::Or) ? TermList(choice->args.begin(), choice->args.end()) : TermList{choice};
@@ -140,10 +138,13 @@ private:
     };
     std::optional<Ranges> ranges;
     std::optional<bool> progress;
+    // What the question is about comes first, or from its first case; the rest waits until the point breaks
+    // it.
     for (std::size_t index = 0; index < branch.literals.size() && progress != false; ++index) {
       const auto [literal, reasons] = branch.literals.getArrayRef()[index];
-      if (!hasProduct(literal) ||
-          (index > 0 && literal.is(Kind::Ge) && compute(literal[0], exact).value_or(0) >= 0) ||
+      if (!hasProduct(literal[0]) ||
+          (index > 0 && (reasons & 1) == 0 && literal.is(Kind::Ge) &&
+           compute(literal[0], exact).value_or(0) >= 0) ||
           branch.compared[literal]++ >= maxComparisons)
         continue;
       if (!ranges) ranges.emplace(branch.literals.getArrayRef());
@@ -314,7 +315,7 @@ Solution Solver::search(llvm::ArrayRef<Term> asked, llvm::ArrayRef<Term> minimiz
   if (const auto known = solved_.find(whole); known != solved_.end() && minimized.empty())
     return known->second;
 
-  const TermList conditions = withoutSettledChoices(asked);
+  const TermList conditions = prepared(asked, products_);
   const auto attempt = [&](long work, bool guessing, llvm::ArrayRef<Term> digits = {}) -> Solution {
     Branch branch;
     branch.asDigits = !digits.empty();

@@ -42,6 +42,7 @@ public:
 
   /// The work that may still be done; at zero every answer that needs any is Unknown.
   void setBudget(long work) { budget_ = work; }
+  long budget() const { return budget_; }
   bool exhausted() const { return budget_ <= 0; }
   /// All that has been done so far.
   long work() const { return linear_.work(); }
