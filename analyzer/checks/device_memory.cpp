@@ -107,7 +107,8 @@ bool checkHostUse(RegionCheck& check, const HostUse& use, std::size_t position) 
     if (!solution.possible()) continue;
     const std::string name = object->name.empty() ? bufferName(check, access) : object->name;
     const char* verb = use.kind == HostUse::Kind::Read ? "reads" : "writes";
-    const bool copies = use.what.site.node->op == ir::Op::Copy;
+    const bool copies = use.what.site.node->op == ir::Op::Copy &&
+                        use.what.site.node->as<ir::CopyKind>() != ir::CopyKind::Plain;
     Finding& finding = check.report(
         races ? "data-race" : "host-pointer",
         races || copies ? Severity::Warning : severityOf(check, apart, solution.values),

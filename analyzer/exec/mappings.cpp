@@ -150,6 +150,8 @@ void Executor::loseChanges(const Mapping& mapping) {
 }
 
 void Executor::noteHostAccess(const Node& node, Term address, const Recorded& what) {
+  if (node.op == ir::Op::Copy && node.as<ir::CopyKind>() == ir::CopyKind::Plain && what.mode == Mode::Write)
+    noteHostUse(node, address, constant(1), HostUse::Kind::Write);
   // A loop that reads the old values only to store new ones is the host's own run of the computation.
   if (const Object* object = run_.find(objectOf(address));
       object && object->mapped && what.stored && scope_ && scope_->kind == ScopeKind::Loop)

@@ -82,7 +82,7 @@ Nodes FunctionLowering::destructions(const Stmt* declarations) {
   if (!isa_and_nonnull<DeclStmt>(declarations)) return steps;
   for (const Decl* declared : llvm::reverse(llvm::cast<DeclStmt>(declarations)->decls())) {
     const auto* variable = dyn_cast<VarDecl>(declared);
-    if (!variable || !variables.contains(variable)) continue;
+    if (!variable || !variables.contains(variable) || variable->isNRVOVariable()) continue;
     if (auto step = destroy(variables.lookup(variable), variable->getType(), declarations))
       steps.push_back(std::move(*step));
     llvm::append_range(steps, kept_.lookup(variable));

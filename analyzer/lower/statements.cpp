@@ -286,6 +286,12 @@ Node FunctionLowering::loop(const Stmt* statement, llvm::function_ref<Node(const
 
 Node FunctionLowering::returnStatement(const ReturnStmt* statement) {
   const Expr* returned = statement->getRetValue();
+  // Compilers build such a variable in the result's place, so it is neither copied nor destroyed.
+  if (const VarDecl* named = statement->getNRVOCandidate(); named && named->isNRVOVariable() && result_ &&
+                                                            variables.contains(named) &&
+                                                            destroy(*result_, resultType_, statement))
+    return sequence(at(statement, copy(*result_, variables.lookup(named), resultType_)),
+                    built(*result_, resultType_), jump(0));
   return sequence(
       returned && result_ ? initialize(*result_, resultType_, returned) : this->statement(returned), jump(0));
 }

@@ -104,3 +104,29 @@ void kernel_from_a_switch(int which) {
   }
   kernel<<<1, 64>>>(x);
 }
+
+struct Buffer {
+  float *data;
+  explicit Buffer(int n) { cudaMalloc(&data, n * sizeof *data); }
+  ~Buffer() { cudaFree(data); }
+};
+
+static Buffer filled(int n) {
+  Buffer buffer(n);
+  cudaMemset(buffer.data, 0, n * sizeof(float));
+  return buffer;
+}
+
+void returned_by_name(int n) {
+  const Buffer buffer = filled(n);
+  twice<<<(n + 255) / 256, 256>>>(buffer.data, n);
+}
+
+__device__ float table[256];
+__device__ __managed__ float shared_table[256];
+__global__ void clear(float *entries) { entries[threadIdx.x] = 0; }
+
+void passed_by_name() {
+  clear<<<1, 256>>>(shared_table);
+  clear<<<1, 256>>>(table); // expect: error cuda-host-pointer
+}

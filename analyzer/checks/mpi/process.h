@@ -169,7 +169,7 @@ private:
   std::vector<Suspect> suspects_;
   long progressSeen_ = -1;
   int idlePolls_ = 0;
-  llvm::DenseSet<const Node*> probed_;
+  llvm::DenseSet<const Node*> polled_; ///< The tests and probes that it has made before.
 };
 
 /// Why the datatype does not suit the declared type of the buffer, if it does not.

@@ -152,6 +152,10 @@ void Process::complete(const Call& call, const std::vector<std::optional<std::si
       untested |= (!std::exchange(requests_[*number].tested, true) || isStarved()) &&
                   (things.back().operation || things.back().collective);
     }
+  // A program that tries again a fixed number of times may come too early each time.
+  if (call.signature.name.starts_with("Test") && polled_.insert(call.site.node).second && !untested &&
+      llvm::any_of(things, [](const Awaited& thing) { return thing.operation || thing.collective; }))
+    untested = isSlow();
   if (call.signature.name.ends_with("all")) checkRoom(call, 'S', Int(numbers.size()) * abi_->statusSize);
   const bool one = call.signature.name.ends_with("any");
   const bool some = call.signature.name.ends_with("some");

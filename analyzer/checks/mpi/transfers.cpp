@@ -123,7 +123,7 @@ void Process::probe(const Call& call) {
   if (!request) return;
   if (call.has('f')) {
     const bool early =
-        request->operation && (isStarved() || (probed_.insert(call.site.node).second && isSlow()));
+        request->operation && (isStarved() || (polled_.insert(call.site.node).second && isSlow()));
     const std::optional<bool> found = early ? false : poll(call, request->awaited(), true);
     if (found == false) notePoll();
     if (!found) return;

@@ -2,7 +2,10 @@
 
 #include "lower/library/library_call.h"
 
+#include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/Lex/Lexer.h>
 #include <llvm/ADT/StringSwitch.h>
 
 namespace parcheck::lower::cuda {
@@ -194,6 +197,34 @@ Node launchOf(FunctionLowering& function, const Expr* where, Node grid, Node blo
                                  std::move(call)));
 }
 
+/// The address that the host takes of a `__device__` variable is that of a stand-in in its own memory.
+Node kernelArgument(FunctionLowering& function, const CallSite& site, unsigned index) {
+  const Expr* given = site.arguments[index]->IgnoreParenCasts();
+  const auto* unary = dyn_cast<UnaryOperator>(given);
+  const bool taken = unary && unary->getOpcode() == UO_AddrOf;
+  const auto* name = dyn_cast<DeclRefExpr>(taken ? unary->getSubExpr()->IgnoreParens() : given);
+  const ValueDecl* variable = name && (taken || name->getType()->isArrayType()) ? name->getDecl() : nullptr;
+  const auto isOnDevice = [&](const Attr* attribute) {
+    return isa<CUDADeviceAttr, CUDAConstantAttr>(attribute) && !attribute->isImplicit();
+  };
+  if (!variable || !isa<VarDecl>(variable) || function.onDevice ||
+      llvm::none_of(variable->attrs(), isOnDevice))
+    return function.argument(site, index);
+  // Clang knows no `__managed__`, so only the source shows it.
+  const SourceManager& sources = function.context.getSourceManager();
+  const auto start = sources.getExpansionLoc(variable->getBeginLoc());
+  const llvm::StringRef text = Lexer::getSourceText(
+      CharSourceRange::getCharRange(
+          sources.translateLineCol(sources.getFileID(start), sources.getExpansionLineNumber(start), 1),
+          sources.getExpansionLoc(variable->getLocation())),
+      sources, function.context.getLangOpts());
+  if (text.contains_insensitive("managed") ||
+      (!text.contains("__device__") && !text.contains("__constant__")))
+    return function.argument(site, index);
+  return named(variable->getNameAsString(),
+               function.at(given, allocate(ir::Space::Heap, function.bytesOf(name->getType()))));
+}
+
 /// `cudaLaunchKernel`, whose arguments come as an array of their addresses.
 Node launchByAddress(LibraryCall& call) {
   const Expr* target = call.expressions[0]->IgnoreParenCasts();
@@ -316,7 +347,7 @@ Node launch(FunctionLowering& function, const CUDAKernelCallExpr* call) {
   const unsigned first = configuration->getNumArgs() - 4;
   Nodes arguments;
   for (unsigned index = 0; index < call->getNumArgs(); ++index)
-    arguments.push_back(function.argument(site, index));
+    arguments.push_back(kernelArgument(function, site, index));
   if (!site.callee) arguments.insert(arguments.begin(), function.value(call->getCallee()));
   return launchOf(function, call, function.address(configuration->getArg(first)),
                   function.address(configuration->getArg(first + 1)),

@@ -24,6 +24,12 @@ Node stepOf(LibraryCall& call, QualType type) {
   return element.isNull() ? unknown(ir::longType) : call.function.bytesOf(element);
 }
 
+/// Thrust works on the device's memory from the host's code.
+void shareWithHost(LibraryCall& call, Node pointer) {
+  const Node address = call.bind(std::move(pointer));
+  call.add(make(Op::Copy, ir::pointerType, ir::CopyKind::Pin, address, address, integer(0)));
+}
+
 std::optional<Node> member(LibraryCall& call) {
   const auto kind = className(call.objectType) == "unique_ptr" ? ir::LoadKind::Owned : ir::LoadKind::Plain;
   const auto held = [&] { return call.onObject(load(call.object, ir::pointerType, kind)); };
@@ -40,6 +46,7 @@ std::optional<Node> member(LibraryCall& call) {
     if (!call.name.empty())
       call.add(
           destroyOwned(call.function, call.objectType, call.object, call.site.expression).value_or(Node{}));
+    if (fromPointer && className(call.objectType) == "device_ptr") shareWithHost(call, pointerIn(call, 0));
     const bool refers = call.size() == 1 && call.expressions[0]->isLValue();
     call.add(call.onObject(store(call.object, fromPointer ? pointerIn(call, 0)
                                               : refers    ? call.arguments[0]
@@ -136,8 +143,11 @@ std::optional<Node> utility(LibraryCall& call) {
     return call.done(call.arguments[0]);
   if (call.size() == 1 && call.is({"ref", "cref", "back_inserter", "front_inserter"}))
     return call.yieldPointer(call.arguments[0]);
-  if (call.size() == 1 && call.is({"raw_pointer_cast", "device_pointer_cast", "to_address"}))
-    return call.yieldPointer(pointerIn(call, 0));
+  if (call.size() == 1 && call.is({"raw_pointer_cast", "device_pointer_cast", "to_address"})) {
+    const Node pointer = call.bind(pointerIn(call, 0));
+    if (call.name == "device_pointer_cast") shareWithHost(call, pointer);
+    return call.yieldPointer(pointer);
+  }
   if (call.name == "make_pair" ||
       (call.name.empty() && className(call.objectType) == "pair" && call.size() == 2))
     return call.yieldFields();
@@ -263,9 +273,8 @@ std::optional<Node> algorithm(LibraryCall& call) {
   const std::size_t first = positions.front();
   const std::size_t last = *writes == Writes::Range && !counted ? positions.back() : first + 1;
   const Node start = call.bind(pointerIn(call, first));
-  // Thrust works on the device's memory from the host's code.
   if (call.inNamespace("thrust") && className(call.typeOf(first)) != "__normal_iterator")
-    call.add(make(Op::Copy, ir::pointerType, ir::CopyKind::Pin, start, start, integer(0)));
+    shareWithHost(call, start);
   const Node step = call.bind(stepOf(call, call.typeOf(first)));
   const Node count =
       call.bind(counted ? convert(call.scalar(last), ir::longType)
