@@ -108,6 +108,7 @@ private:
 
   // statements.cpp
   Node statements(llvm::ArrayRef<const clang::Stmt*> list);
+  Nodes partialTrip(const clang::Stmt* loop);
   Node repeatFrom(const clang::LabelDecl* head, const clang::Stmt* first,
                   llvm::ArrayRef<const clang::Stmt*> rest);
   Node declaration(const clang::VarDecl* variable, const clang::Stmt* where);

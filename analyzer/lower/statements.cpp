@@ -23,6 +23,12 @@ bool jumpsTo(const Stmt* statement, const LabelDecl* target) {
          llvm::any_of(statement->children(), [&](const Stmt* child) { return jumpsTo(child, target); });
 }
 
+/// Whether a `case` of a `switch` further out lies in the statement.
+bool holdsCase(const Stmt* statement) {
+  return statement && !isa<SwitchStmt, Expr>(statement) &&
+         (isa<SwitchCase>(statement) || llvm::any_of(statement->children(), holdsCase));
+}
+
 /// What follows a label or an attribute; null for any other statement.
 const Stmt* labelled(const Stmt* statement) {
   if (const auto* entry = dyn_cast<SwitchCase>(statement)) return entry->getSubStmt();
@@ -113,6 +119,10 @@ Node FunctionLowering::statements(llvm::ArrayRef<const Stmt*> list) {
       }
       passedLabels_.insert(declared);
     }
+    if (isa<WhileStmt, DoStmt>(current) && holdsCase(current)) {
+      llvm::move(partialTrip(current), std::back_inserter(lowered));
+      continue;
+    }
     // A jump reaches only the labels of the blocks around it, so a block gives its own to the next one out.
     Node next = statement(current);
     if (isa<CompoundStmt>(current) &&
@@ -127,6 +137,23 @@ Node FunctionLowering::statements(llvm::ArrayRef<const Stmt*> list) {
     break;
   }
   return block(std::move(lowered));
+}
+
+/// A loop that a `case` enters in the middle, as Duff's device does: a copy of its body has the labels.
+Nodes FunctionLowering::partialTrip(const Stmt* loop) {
+  const auto* tailed = dyn_cast<DoStmt>(loop);
+  const std::int64_t whole = newLabel();
+  const Targets outer = std::exchange(targets_, {newLabel(), newLabel()});
+  Nodes list = nodes(jump(whole));
+  llvm::move(statements(tailed ? tailed->getBody() : llvm::cast<WhileStmt>(loop)->getBody()).kids,
+             std::back_inserter(list));
+  const Targets own = std::exchange(targets_, outer);
+  list.push_back(label(own.continueLabel));
+  if (tailed) list.push_back(select(condition(tailed->getCond()), Node{}, jump(own.breakLabel)));
+  list.push_back(label(whole));
+  list.push_back(statement(loop));
+  list.push_back(label(own.breakLabel));
+  return list;
 }
 
 /// The statements from a label on, to which one of them jumps back, as a loop.
@@ -201,7 +228,7 @@ Node FunctionLowering::switchStatement(const SwitchStmt* statement) {
     return llvm::any_of(body.kids,
                         [&](const Node& kid) { return kid.op == Op::Label && kid.value == target; })
                ? jump(target)
-               : gap(entry, "a 'case' label is inside a branch or a loop");
+               : gap(entry, "a 'case' label is inside a branch or a 'for' loop");
   };
   Node otherwise;
   for (const SwitchCase* written : llvm::reverse(cases)) {

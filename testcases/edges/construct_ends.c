@@ -129,3 +129,25 @@ void left_by_a_loop(float *a, int n) {
 #pragma omp parallel for
   for (int i = 0; i < 4; i++) a[places[i]] = i; // expect: warning omp-loop-carried-dependence
 }
+
+static int entered_in_the_middle(const int *x, int count, int *odd) {
+  int sum = 0, trips = (count + 1) / 2;
+  switch (count % 2) {
+  case 0:
+    do {
+      sum += *x++;
+    case 1:
+      sum += *x++;
+      if (odd) *odd = sum; // expect: error omp-shared-variable
+    } while (--trips > 0);
+  }
+  return sum;
+}
+
+void cases_in_a_loop(const int *x, int *sums, int n) {
+#pragma omp parallel for // verdict: safe-if
+  for (int i = 0; i < n; i++) sums[i] = entered_in_the_middle(x, i + 1, 0);
+  int last;
+#pragma omp parallel for
+  for (int i = 0; i < n; i++) sums[i] = entered_in_the_middle(x + i, 1, &last);
+}
