@@ -212,20 +212,23 @@ bool checkUpdates(RegionCheck& check, const Mapping& mapping, llvm::ArrayRef<con
   return false;
 }
 
+/// Whether the scope runs on a device that reaches only what is mapped. With a condition, it may be meant for
+/// the host wherever memory is not shared.
+bool needsMaps(const Scope* scope) {
+  return scope->kind == ScopeKind::Target &&
+         llvm::none_of(llvm::drop_end(scope->site.node->kids), [](const ir::Node& clause) {
+           return clause.as<ClauseKind>() == ClauseKind::Unified || clause.as<ClauseKind>() == ClauseKind::If;
+         });
+}
+
 /// OpenMP maps a pointer that no clause names as a section of no elements.
 void checkUnmapped(RegionCheck& check) {
-  // With a condition, the construct may be meant for the host wherever memory is not shared.
-  const auto isUnified = [](const ir::Node& clause) {
-    return clause.op == ir::Op::Clause &&
-           (clause.as<ClauseKind>() == ClauseKind::Unified || clause.as<ClauseKind>() == ClauseKind::If);
-  };
   for (const Access& access : check.region.accesses) {
     const Object* object = check.run.find(access.object);
     if (!object || object->space != ir::Space::Heap || object->mapped || object->escaped || access.implicit)
       continue;
     for (const Scope* scope : scopesBetween(access.scope)) {
-      if (scope->kind != ScopeKind::Target || scope->contains(object->scope) ||
-          llvm::any_of(scope->site.node->kids, isUnified) ||
+      if (!needsMaps(scope) || scope->contains(object->scope) ||
           !check.ask({{access.guard}, {access.given}}).possible())
         continue;
       const std::string name = bufferName(check, access);
@@ -239,6 +242,28 @@ void checkUnmapped(RegionCheck& check) {
       return;
     }
   }
+}
+
+/// Mapping a container copies its pointer and its size, and none of its elements.
+bool checkContainer(RegionCheck& check, const Mapping& mapping, Term container) {
+  const auto isMapped = [&](Term object) {
+    return llvm::any_of(check.region.mappings,
+                        [&](const Mapping& other) { return mentions(other.address, object); });
+  };
+  const Object* holder = check.run.find(container);
+  for (const Access& access : check.region.accesses) {
+    const Term storage = access.object;
+    if (!holder || holder->array || !storage || !storage.is(Meaning::Load) || storage[0] != container ||
+        !check.terms.functionInfo(storage).owned || isMapped(storage) || mapping.inherited ||
+        llvm::none_of(scopesBetween(access.scope), needsMaps) ||
+        !check.ask({{access.guard}, {access.given}}).possible())
+      continue;
+    report(check, Severity::Warning, mapping, access.site,
+           "the clause maps the container '" + mapping.clause.text() + "', but not its elements",
+           "map a section of a pointer to its data");
+    return true;
+  }
+  return false;
 }
 
 /// A section that is longer than its allocation, whatever the sizes.
@@ -271,6 +296,7 @@ void checkMappings(RegionCheck& check) {
   for (const Mapping& mapping : check.region.mappings) {
     const auto places = targets(mapping.address);
     if (places.size() != 1 || !places.front().object) continue;
+    if (!check.dialect.isOpenAcc() && checkContainer(check, mapping, places.front().object)) continue;
     std::vector<const Access*> uses;
     for (const Access& access : check.region.accesses)
       if (access.object == places.front().object) uses.push_back(&access);

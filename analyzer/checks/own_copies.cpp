@@ -154,7 +154,8 @@ void checkShares(RegionCheck& check) {
         access.guard.has(Approximate | Data))
       continue;
     const Term share = shareIn(check, access.stored, counters);
-    if (!share || mentions(access.previous, share)) continue;
+    // What starts from the thread's number, as a generator's state does, is meant to differ.
+    if (!share || share.has(Instance) || mentions(access.previous, share)) continue;
     const auto around = scopesBetween(access.scope, check.region.outside);
     const bool byOne = llvm::any_of(around, [](const Scope* scope) { return scope->once; });
     const bool byAll = !byOne && (access.atomic || !access.locks.empty());

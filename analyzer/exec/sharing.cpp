@@ -29,7 +29,10 @@ std::vector<Executor::PrivateCopy> Executor::privatize(const Node& directive,
     PrivateCopy made{&clause, eval(clause.kids[0])};
     const bool outer = std::exchange(implicit_, true);
     const Term section = eval(clause.kids[3]);
-    if (clause.kids[3].text == "section" && section->sort == Sort::Integer) made.section = section;
+    // A section behind a second pointer is no part of the variable that is copied.
+    if (clause.kids[3].text == "section" &&
+        llvm::none_of(leaves(section), [](Term leaf) { return leaf->sort == Sort::Pointer; }))
+      made.section = section;
     implicit_ = outer;
     made.copy = objectOf(eval(clause.kids[1]));
     if (!made.copy || !run_.find(made.copy)) continue;

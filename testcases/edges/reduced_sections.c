@@ -41,3 +41,8 @@ void all_inside(double *sums, long *bins, long *buckets, const unsigned char *pi
     buckets[keys[i] % 10]++;
   }
 }
+
+void one_row_of_a_table(int **rows, int n) {
+#pragma omp parallel for reduction(+ : rows[1][0 : 4])
+  for (int i = 0; i < n; i++) rows[1][i % 4]++;
+}

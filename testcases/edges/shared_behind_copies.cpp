@@ -62,3 +62,26 @@ void merged_side_by_side(std::vector<int> &x, std::vector<int> &spare, int n) {
 #pragma omp parallel for // verdict: safe-if
   for (int i = 0; i < n; i += 16) std::merge(&x[i], &x[i + 8], &x[i + 8], &x[i + 16], spare.begin() + i);
 }
+
+struct Item {
+  int id = 0;
+};
+
+void resized_after_numbering(double *x, int n) {
+  std::vector<Item> items(n);
+  for (int i = 0; i < n; i++) items[i].id = i;
+  items.resize(n);
+#pragma omp parallel for // verdict: safe-if
+  for (int i = 0; i < n; i++) x[items[i].id] = i;
+}
+
+void container_mapped_as_a_whole(std::vector<double> &values, int n) {
+#pragma omp target teams distribute parallel for map(tofrom : values)
+  for (int i = 0; i < n; i++) values[i] *= 2; // expect: warning omp-target-mapping: not its elements
+}
+
+void elements_mapped(std::vector<double> &values, int n) {
+  double *data = values.data();
+#pragma omp target teams distribute parallel for map(tofrom : data[0 : n])
+  for (int i = 0; i < n; i++) data[i] *= 2;
+}

@@ -88,23 +88,23 @@ public:
     if (fill && element_->isIntegerType()) storage.kids.push_back(std::move(*fill));
     set(std::move(storage), count);
   }
-  /// Runs the user's default constructor for each element.
-  void constructAll() const {
+  /// Runs the user's default constructor for each element from number `kept` on.
+  void constructAll(const Node& kept = integer(0)) const {
     if (!hasConstructors(call_, element_)) return;
-    const Node first = call_.bind(data());
-    call_.add(call_.function.repeat(size(), [&](const Node& index) {
+    const Node first = call_.bind(at(kept));
+    call_.add(call_.function.repeat(difference(size(), kept), [&](const Node& index) {
       return call_.apart([&] { construct(call_, element(first, index, scale()), element_, call_.size()); });
     }));
   }
   /// Each element becomes a copy of an argument, so that the pointers in all of them lead to the same places.
-  void shareAll(std::size_t argument) const {
+  void shareAll(std::size_t argument, const Node& kept = integer(0)) const {
     Nodes pointers;
     listSharedPointers(call_, element_, 0, pointers);
     if (pointers.empty() || !call_.expressions[argument]->isGLValue()) return;
-    const Node first = call_.bind(data());
+    const Node first = call_.bind(at(kept));
     for (const Node& offset : pointers) {
       const Node value = call_.bind(load(field(call_.arguments[argument], offset.value), ir::pointerType));
-      call_.add(call_.function.repeat(size(), [&](const Node& index) {
+      call_.add(call_.function.repeat(difference(size(), kept), [&](const Node& index) {
         return spelled(store(field(element(first, index, scale()), offset.value), value));
       }));
     }
@@ -222,8 +222,9 @@ std::optional<Node> change(LibraryCall& call, const Sequence& self) {
     self.set(other.data(), other.size());
     other.set(data, size);
   } else if (call.name == "resize") {
+    const Node kept = call.bind(self.size());
     self.reallocate(call.scalar(0));
-    call.size() == 1 ? self.constructAll() : self.shareAll(1);
+    call.size() == 1 ? self.constructAll(kept) : self.shareAll(1, kept);
   } else if (call.is({"clear", "reserve", "shrink_to_fit", "pop_back"})) {
     self.set(self.data(), call.name == "clear"
                               ? integer(0)
