@@ -25,7 +25,7 @@ public:
   /// True if there is a finding.
   bool run() {
     solve::Solution solution = check_.ask(question_);
-    if (solution.impossible()) return false;
+    if (solution.impossible() || fitsPowersOfTwo(check_, question_)) return false;
     if (!check_.varies(access_.offset) && object_.extent.constant() && access_.offset.has(Input | Data))
       return assumeInRange(), false;
     if (isSizedByCaller()) return assumeBufferCovers(check_, access_), false;

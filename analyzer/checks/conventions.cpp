@@ -36,11 +36,12 @@ bool sameArray(Term a, Term b) { return a->value == b->value && a[0] == b[0] && 
 /// Whether a condition compares the size with something that moves `index`.
 bool bounds(const RegionCheck& check, Term guard, Term size, Term index) {
   const TermList moving = symbolsSince(index, check.region.age);
-  return llvm::any_of(conjuncts(guard), [&](Term condition) {
-    return !condition.has(Floating) && mentions(condition, size) &&
-           llvm::any_of(symbolsSince(condition, check.region.age),
-                        [&](Term symbol) { return llvm::is_contained(moving, symbol); });
-  });
+  return (index.has(Approximate) && mentions(factsOf(index), size)) ||
+         llvm::any_of(conjuncts(guard), [&](Term condition) {
+           return !condition.has(Floating) && mentions(condition, size) &&
+                  llvm::any_of(symbolsSince(condition, check.region.age),
+                               [&](Term symbol) { return llvm::is_contained(moving, symbol); });
+         });
 }
 
 void addLeadingDimensions(const RegionCheck& check, const Pair& pair, Term a, Term b, bool hulls,

@@ -22,6 +22,26 @@ bool holdsInGeneral(RegionCheck& check, const Question& fault, llvm::ArrayRef<Te
                       });
 }
 
+bool fitsPowersOfTwo(RegionCheck& check, const Question& fault) {
+  const Launch& launch = *check.region.launch;
+  const Term threads = launch.block[0];
+  if (threads.constant() || (launch.askedBlock[0] && check.inputs(launch.askedBlock[0]).empty()))
+    return false;
+  Term round = check.terms.truth(false);
+  for (Int size = 1; size <= threads->range.high; size *= 2) round |= eq(threads, size);
+  // Only a kernel that halves or doubles its way through the block implies it.
+  const bool halves = llvm::any_of(check.region.accesses, [&](const Access& access) {
+    const Scope* loop = access.scope;
+    return loop->kind == ScopeKind::Loop && loop->ids.front().constant() > 1 &&
+           mentions(access.guard, threads);
+  });
+  if (!halves || !check.glance({{round}}).possible() || !check.ask(fault.with(round)).impossible())
+    return false;
+  check.addFact(round);
+  check.assume(Convention::LaunchFits, "blockDim.x is a power of two");
+  return true;
+}
+
 bool dependsOnShape(RegionCheck& check, const Question& fault) {
   const Launch& launch = *check.region.launch;
   const auto isFree = [](Term seen, Term asked) {

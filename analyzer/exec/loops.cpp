@@ -47,7 +47,7 @@ public:
         x_.gap(node_, "what this loop changes was not found within the limit");
       }
       const Term continues = without(x_.state_.path, head_);
-      Recurrences recurrences(counter_, marker_, continues, carried_, varying);
+      Recurrences recurrences(counter_, marker_, continues, carried_, varying, x_.open_.region != nullptr);
       mayUnroll &= !divided_ && !x_.state_.dead();
       if (mayUnroll && recurrences.isGeometric()) break;
       recurrences.solve(exitCondition(), start_.state.path);

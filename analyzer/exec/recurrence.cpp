@@ -1,5 +1,7 @@
 #include "exec/recurrence.h"
 
+#include "solve/ranges.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace parcheck::exec {
@@ -10,6 +12,8 @@ namespace {
 
 constexpr std::size_t maxRotated = 4;
 constexpr std::size_t maxArguments = 8;
+constexpr int maxChoicesInStep = 3;
+constexpr unsigned maxStepDepth = 14; ///< Of a next value that is worth stating as a fact.
 
 Term resolved(Term term) { return Substitution()(term); }
 
@@ -28,9 +32,9 @@ bool isLink(Term pointer) {
 } // namespace
 
 Recurrences::Recurrences(Term counter, Term marker, Term continues, llvm::MutableArrayRef<Carried> carried,
-                         llvm::function_ref<TermList(llvm::ArrayRef<Term>)> varying)
+                         llvm::function_ref<TermList(llvm::ArrayRef<Term>)> varying, bool inRegion)
     : terms_(*counter->pool), counter_(counter), marker_(marker), continues_(continues), carried_(carried),
-      varying_(varying) {}
+      varying_(varying), inRegion_(inRegion) {}
 
 bool Recurrences::isGeometric() const {
   return llvm::any_of(carried_, [&](const Carried& value) {
@@ -142,12 +146,33 @@ TermList Recurrences::argumentsFor(llvm::ArrayRef<Term> sources) const {
 Range Recurrences::rangeAcrossTrips(const Carried& value) const {
   Range range = value.base ? Range{} : rangeOf(value.slot.type);
   if (value.isVersion() || !value.slot.type.isInteger()) return range;
+  if (const Range next = value.next->range; next.high - next.low < (range.high - range.low) / 2)
+    return {std::min(next.low, value.first->range.low), std::max(next.high, value.first->range.high)};
   for (const Int low : {1, 0})
     if (value.first->range.low >= low &&
         Substitution(value.placeholder, terms_.symbol("", Role::Unknown, {low, range.high}))(value.next)
                 ->range.low >= low)
       return {low, range.high};
   return range;
+}
+
+int Recurrences::directionOf(const Carried& value) const {
+  if (!value.counts || value.placeholder->sort != Sort::Integer || value.isVersion() ||
+      value.slot.type.size < 4)
+    return 0;
+  if (value.bookkeeping || (withoutWrap(value, value.next) - value.placeholder)->range.low >= 0) return 1;
+  if (!inRegion_ || value.next->depth > maxStepDepth || value.next.has(Partial | Synchronized)) return 0;
+  // The ends of a search move towards each other because of the loop's own test.
+  Substitution any;
+  for (const Carried& other : carried_)
+    if (isOpen(other) && other.placeholder->sort == Sort::Integer && !other.isVersion())
+      any.add(other.placeholder, terms_.symbol("", Role::Unknown, other.placeholder->range));
+  llvm::SmallVector<solve::Premise> tests;
+  for (const Term test : conjuncts(any(continues_)))
+    if (test.is(Kind::Ge)) tests.emplace_back(test, 0);
+  solve::Ranges ranges(tests);
+  const Term step = any(value.next - value.placeholder);
+  return ranges.implies(ge(step, 0)) ? 1 : ranges.implies(le(step, 0)) ? -1 : 0;
 }
 
 Term Recurrences::approximation(Carried& value) const {
@@ -157,19 +182,17 @@ Term Recurrences::approximation(Carried& value) const {
   if (!value.counts && !llvm::is_contained(arguments, marker_)) arguments.push_back(marker_);
   arguments.insert(arguments.begin(), counter_);
   const Sort sort = value.placeholder->sort;
-  const bool rises =
-      value.counts && sort == Sort::Integer && !value.isVersion() &&
-      (value.bookkeeping || (withoutWrap(value, value.next) - value.placeholder)->range.low >= 0) &&
-      value.slot.type.size >= 4;
+  value.direction = directionOf(value);
   const bool synchronized = llvm::any_of(sources, [](Term source) { return source.has(Synchronized); });
-  return terms_.apply(terms_.newFunction({.name = terms_.symbolInfo(value.placeholder).name,
-                                          .meaning = rises ? Meaning::Monotone : Meaning::Approximate,
-                                          .sort = sort,
-                                          .range = rangeAcrossTrips(value),
-                                          .linked = sort == Sort::Pointer && isLink(value.next),
-                                          .synchronized = synchronized,
-                                          .parameters = arguments}),
-                      arguments);
+  return terms_.apply(
+      terms_.newFunction({.name = terms_.symbolInfo(value.placeholder).name,
+                          .meaning = value.direction > 0 ? Meaning::Monotone : Meaning::Approximate,
+                          .sort = sort,
+                          .range = rangeAcrossTrips(value),
+                          .linked = sort == Sort::Pointer && isLink(value.next),
+                          .synchronized = synchronized,
+                          .parameters = arguments}),
+      arguments);
 }
 
 void Recurrences::findTrips(Term exits, Term entry) {
@@ -228,7 +251,7 @@ void Recurrences::findTrips(Term exits, Term entry) {
   terms_.functionInfo(function).fact = implies(entry, at(all(terms_, parts), lastTrip_));
 }
 
-void Recurrences::addFacts(const Carried& value, Term function) const {
+Term Recurrences::riseOf(const Carried& value, Term function) const {
   const Range step = (withoutWrap(value, value.next) - value.placeholder)->range;
   Term fact = ge(function, value.first + counter_ * std::max<Int>(step.low, 0));
   if (step.high < Int{1} << 24) fact &= le(function, value.first + counter_ * step.high);
@@ -242,7 +265,40 @@ void Recurrences::addFacts(const Carried& value, Term function) const {
       fact &= eq(continues, lt(counter_, lastTrip_)) | ~resolved(reached_);
     fact = implies(le(counter_, lastTrip_), fact);
   }
-  terms_.functionInfo(function).fact = fact;
+  return fact;
+}
+
+Term Recurrences::plainPart(Term condition) const {
+  TermList tests = conjuncts(condition);
+  llvm::erase_if(tests, [&](Term test) {
+    return !followsFromCounter(test) || test->depth > maxStepDepth || test.has(Floating);
+  });
+  return all(terms_, tests);
+}
+
+Term Recurrences::isOneOf(Term result, Term value, int choices) const {
+  const auto isChoice = [](const Monomial& one) { return one.part.is(Kind::Ite) || one.part.isCondition(); };
+  const auto* const choice = llvm::find_if(monomials(value), [&](const Monomial& one) {
+    return isChoice(one) && (one.part.has(Floating) || !followsFromCounter(one.part));
+  });
+  if (choice == monomials(value).end() || choices == 0) return plainPart(eq(result, value));
+  const Term part = choice->part;
+  const Term test = part.is(Kind::Ite) ? part[0] : part;
+  const auto given = [&](Term holds, Term picked) {
+    return plainPart(holds) & isOneOf(result, value + (picked - part) * choice->coefficient, choices - 1);
+  };
+  return part.is(Kind::Ite) ? given(test, part[1]) | given(~test, part[2])
+                            : given(test, part.of(1)) | given(~test, part.of(0));
+}
+
+/// Each value is what the trip before left, and that trip passed the loop's tests.
+Term Recurrences::lastStep(const Carried& value, Term function, Term entry) const {
+  if (!inRegion_ || !value.counts || value.bookkeeping || value.isVersion() ||
+      value.placeholder->sort != Sort::Integer)
+    return function.of(1);
+  const Term taken = isOneOf(at(function, counter_ + 1), resolved(value.next), maxChoicesInStep);
+  if (taken.isTrue()) return taken;
+  return implies(entry & ge(counter_, 1), at(taken & plainPart(resolved(continues_)), counter_ - 1));
 }
 
 void Recurrences::solve(Term exits, Term entry) {
@@ -259,8 +315,12 @@ void Recurrences::solve(Term exits, Term entry) {
     define(*value, value->bookkeeping || value->isVersion() ? function
                                                             : ite(eq(counter_, 0), value->first, function));
   findTrips(exits, entry);
-  for (const auto& [value, function] : approximated)
-    if (function.is(Meaning::Monotone)) addFacts(*value, function);
+  for (const auto& [value, function] : approximated) {
+    Term fact = lastStep(*value, function, entry);
+    if (value->direction != 0)
+      fact &= value->direction > 0 ? riseOf(*value, function) : le(function, value->first);
+    if (!fact.isTrue()) terms_.functionInfo(function).fact = fact;
+  }
 }
 
 } // namespace parcheck::exec

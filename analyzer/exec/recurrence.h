@@ -15,6 +15,7 @@ struct Carried {
   bool counts = true; ///< False where an instance runs only some of the trips, and so carries something else.
   bool bookkeeping = false;
   bool periodic = false;
+  int direction = 0; ///< Of a value with no closed form: 1 if it never falls, and -1 if it never rises.
   bool divided =
       false; ///< The variable of a divided loop, whose values are counted out beforehand and never wrap.
 
@@ -26,7 +27,7 @@ class Recurrences {
 public:
   /// `continues` is the condition for one more trip. `varying` gives the symbols that values follow from.
   Recurrences(Term counter, Term marker, Term continues, llvm::MutableArrayRef<Carried> carried,
-              llvm::function_ref<TermList(llvm::ArrayRef<Term>)> varying);
+              llvm::function_ref<TermList(llvm::ArrayRef<Term>)> varying, bool inRegion);
 
   /// Whether a value that decides the end of the loop doubles or halves.
   bool isGeometric() const;
@@ -56,9 +57,15 @@ private:
   bool staysInType(const Carried& value, Term step) const;
   bool solvePeriodic(Carried& value);
   model::Range rangeAcrossTrips(const Carried& value) const;
+  int directionOf(const Carried& value) const;
   Term approximation(Carried& value) const;
   void findTrips(Term exits, Term entry);
-  void addFacts(const Carried& value, Term function) const;
+  Term riseOf(const Carried& value, Term function) const;
+  /// The conjuncts that are about integers, and that the number of the trip decides.
+  Term plainPart(Term condition) const;
+  /// What can be said plainly where `result` equals `value`.
+  Term isOneOf(Term result, Term value, int choices) const;
+  Term lastStep(const Carried& value, Term function, Term entry) const;
 
   model::Terms& terms_;
   Term counter_;
@@ -66,6 +73,7 @@ private:
   Term continues_;
   llvm::MutableArrayRef<Carried> carried_;
   llvm::function_ref<TermList(llvm::ArrayRef<Term>)> varying_;
+  bool inRegion_; ///< More is then worked out about values with no closed form.
   Term reached_;
   llvm::SmallVector<std::pair<Term, Term>, 1> bounds_;
   Term lastTrip_;

@@ -171,8 +171,20 @@ void Executor::inRegion(Site site, const ir::Routine& routine, llvm::function_re
   // A region that always ends the program is likelier misunderstood than right, so execution goes on.
   state_.path = start.state.path;
   state_.given = start.state.given;
-  // What an abandoned region leaves is not known, so the regions after it are checked for any arguments.
-  if (abandoned) stop();
+  if (!abandoned) return;
+  // What an abandoned region leaves is not known. Other functions' regions are then checked for any
+  // arguments, and those of the root with nothing known of memory.
+  if (&routine != run_.root || routine.regions.size() < 2) return stop();
+  state_ = start.state;
+  TermList objects = mutableGlobals_;
+  llvm::append_range(objects, llvm::make_first_range(start.state.objects));
+  for (const Term object : objects)
+    if (object != clocks_) {
+      Slot everything = Slot::whole(object);
+      everything.computed = true;
+      memory_.forget(state_, everything, memory_.newVersion());
+    }
+  globalsClobbered_ = true;
 }
 
 void Executor::finish() {
