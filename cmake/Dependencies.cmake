@@ -23,6 +23,14 @@ add_library(llvm_support INTERFACE)
 target_include_directories(llvm_support SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(llvm_support INTERFACE LLVMSupport)
 
+if(PARCHECK_SANITIZE)
+  add_library(plain_allocator OBJECT cmake/plain_allocator.cpp)
+  target_compile_options(plain_allocator PRIVATE -fno-sanitize=all)
+  target_link_libraries(plain_allocator PRIVATE llvm_support)
+  link_libraries(plain_allocator)
+  add_link_options($<TARGET_OBJECTS:plain_allocator>)
+endif()
+
 add_library(clang_ast INTERFACE)
 target_link_libraries(clang_ast INTERFACE llvm_support clangAST clangLex clangBasic)
 
