@@ -53,6 +53,13 @@ public:
 
     if (singlesOut({a_.guard, pair_.second(b_.guard)}))
       return "which threads reach " + both(pair_) + " is not understood well enough";
+    if (const Term flag = doubtfulFlag()) {
+      // As a parameter or a global that may hold anything, the flag can still show the fault.
+      if (check_.region.routine != check_.run.root && !check_.region.launch)
+        check_.run.skipped.insert(check_.region.routine);
+      return words("whether {0} {1} reached depends on '{2}', whose value is not understood", both(pair_),
+                   a_.site.text() == b_.site.text() ? "is" : "are", check_.nameOf(flag));
+    }
     race_.severity = race_.sameValue || counted ? Severity::Warning
                                                 : severityOf(check_, race_.happen.conditions, race_.values);
     const TermList deciding = decidingLeaves(race_.meet, race_.values);
@@ -158,6 +165,16 @@ private:
       return term.is(Kind::And) || term.is(Kind::Or);
     });
     return found;
+  }
+
+  /// A value that the code before the region works out in a way that was not followed, and that lets all
+  /// instances in or none.
+  Term doubtfulFlag() const {
+    TermList flags = conjuncts(a_.guard & b_.guard);
+    llvm::erase_if(flags, [&](Term test) { return check_.varies(test) || test.has(Floating); });
+    const TermList deciding = decidingLeaves(flags, race_.values);
+    const auto* const found = llvm::find_if(deciding, isApproximation);
+    return found == deciding.end() ? Term() : *found;
   }
 
   /// Whether an instance also stores to the array outright, as one does that owns a part of it.
