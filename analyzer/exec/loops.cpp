@@ -338,7 +338,8 @@ private:
       if (slot.type == ir::pointerType ? llvm::any_of(targets(stored), byData) : stored.has(Data)) continue;
       const Object* array = x_.run_.find(slot.object);
       if (!isFixed(at) || !isFixed(stored) || !isFixed(recurrences.lastTrip()) ||
-          (region && array && array->scope && array->scope->depth > region->outside->depth))
+          (region && array && array->scope &&
+           (!region->outside || array->scope->depth > region->outside->depth)))
         continue;
       const auto isOlder = [&](const Target& target) {
         // A pointer may be copied from a table that the loop leaves alone.

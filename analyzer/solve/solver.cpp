@@ -238,9 +238,11 @@ private:
                               : bitwise(wrong->pool->functionInfo(wrong).meaning,
                                         wrong[argument == wrong[0] ? 1 : 0], wrong.of(value));
       // A mask of many runs stays a bit operation, so the other argument is fixed too, or else moves.
-      if (const Term other = wrong[argument == wrong[0] ? 1 : 0]; linear.is(Kind::Apply))
+      if (linear.is(Kind::Apply)) {
+        const Term other = wrong[argument == wrong[0] ? 1 : 0];
         return {fixed & eq(other, point(other)) & eq(wrong, *compute(wrong, point)), ne(other, point(other)),
                 ne(argument, value)};
+      }
       fixed &= eq(wrong, linear);
     }
     // Sizes of 0 and 1 hide most faults, so they come last.

@@ -74,3 +74,10 @@ void doubtful_letters(int *last, const unsigned char *text, int n) {
   for (int i = 0; i < n; i++)
     last[text[i]] = i;
 }
+
+void right_orphaned_fill(void) {
+  int own[64];
+#pragma omp for
+  for (int i = 0; i < 64; i++)
+    own[i] = i;
+}
