@@ -84,6 +84,8 @@ public:
   clang::ASTContext& context;
   /// The address of each variable, and of each member that a clause has made private.
   llvm::DenseMap<const clang::Decl*, Node> variables;
+  bool inTry = false;
+  bool inTriedRegion = false;          ///< In a directive around which the function expects exceptions.
   bool onDevice = false;               ///< The function is a kernel, or may be called by one.
   const openacc::Nest* nest = nullptr; ///< The OpenACC constructs around the statement being lowered.
 

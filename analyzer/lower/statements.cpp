@@ -324,7 +324,9 @@ Node FunctionLowering::returnStatement(const ReturnStmt* statement) {
 }
 
 Node FunctionLowering::tryStatement(const CXXTryStmt* statement) {
+  const bool outer = std::exchange(inTry, true);
   Node lowered = at(statement, make(Op::Try, {}, 0, this->statement(statement->getTryBlock())));
+  inTry = outer;
   for (unsigned index = 0; index < statement->getNumHandlers(); ++index) {
     const CXXCatchStmt* handler = statement->getHandler(index);
     Nodes list;

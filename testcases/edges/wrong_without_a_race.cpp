@@ -2,6 +2,7 @@
 #include <atomic>
 #include <cstdio>
 #include <omp.h>
+#include <string>
 #include <vector>
 
 int results_stay_in_the_tasks(int n) {
@@ -139,4 +140,26 @@ double sum_without_a_start(const double *x, int n) {
 #pragma omp parallel for reduction(+ : sum) // expect: warning omp-reduction-misuse: never set
   for (int i = 0; i < n; i++) sum += x[i];
   return sum;
+}
+
+bool caught_too_far_out(const std::string *fields, int *numbers, int n) {
+  try {
+#pragma omp parallel for
+    for (int i = 0; i < n; i++) numbers[i] = std::stoi(fields[i]); // expect: warning omp-escaping-exception
+  } catch (const std::exception &) {
+    return false;
+  }
+  return true;
+}
+
+void caught_in_the_iteration(const std::string *fields, int *numbers, int n) {
+  try {
+#pragma omp parallel for
+    for (int i = 0; i < n; i++) try {
+        numbers[i] = std::stoi(fields[i]);
+      } catch (const std::exception &) {
+        numbers[i] = 0;
+      }
+  } catch (...) {
+  }
 }

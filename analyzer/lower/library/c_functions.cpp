@@ -180,6 +180,10 @@ std::optional<Node> cFunction(LibraryCall& call) {
   }
   if (call.is({"free", "_mm_free", "realloc"}) && call.size() > 0 && call.typeOf(0)->isPointerType())
     call.touch(TouchKind::Free, call.expressions[0], call.arguments[0], integer(0));
+  // Text that is no number is plausible where the program is ready for it, though too far out.
+  if (call.function.inTriedRegion && call.inNamespace("std") &&
+      call.is({"stoi", "stol", "stoll", "stoul", "stoull", "stof", "stod", "stold"}))
+    call.add(select(unknown(ir::boolType), call.function.at(call.site.expression, make(Op::Throw, {}, 0))));
   if (call.name == "rethrow_exception")
     return call.done(call.function.at(call.site.expression, make(Op::Throw, {}, 0)));
   if (const char* effects = effectsOf(call.name)) return withEffects(call, effects);

@@ -3,6 +3,7 @@
 #include "lower/openmp/openmp.h"
 
 #include <clang/AST/StmtOpenMP.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace parcheck::lower::openmp {
 
@@ -174,6 +175,7 @@ private:
 } // namespace
 
 Node lower(FunctionLowering& function, const OMPExecutableDirective* directive) {
+  const llvm::SaveAndRestore tried(function.inTriedRegion, function.inTry);
   return DirectiveLowering(function, directive).lower();
 }
 
