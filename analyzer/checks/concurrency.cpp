@@ -18,6 +18,9 @@ Term inSameWarpPhase(const Launch& launch, const Clocks& a, const Clocks& b, Sub
   Term whole = a.warpPhase - second(b.warpPhase);
   Term same = whole.of(1);
   for (const auto [index, part] : llvm::enumerate(launch.warpParts)) {
+    // The lanes on the two sides of a branch meet if each side has a barrier.
+    if (llvm::is_contained(launch.warpParts, WarpPart{part.key, ~part.member}) && !part.member.constant())
+      continue;
     const auto count = [&](const Clocks& clocks) {
       return index < clocks.partPhases.size() ? clocks.partPhases[index] : whole.of(0);
     };

@@ -65,17 +65,18 @@ void Executor::rendezvous(const Node& node, const Scope* fork) {
 
 /// Nothing where the barrier is for the whole warp.
 std::optional<WarpPart> Executor::warpPart(const Node& node, const Scope* block) {
-  if (node.kids.empty()) return std::nullopt;
-  const Term operand = eval(node.kids[0]);
+  const auto kind = node.as<ir::BarrierKind>();
+  if (kind == ir::BarrierKind::Warp) return std::nullopt;
+  const Term operand = node.kids.empty() ? constant(-1) : eval(node.kids[0]);
   const Term rank = open_.region->launch->rank();
   const Term width = constant(warpLanes);
-  if (node.as<ir::BarrierKind>() == ir::BarrierKind::Tile)
+  if (kind == ir::BarrierKind::Tile)
     return operand == width ? std::nullopt : std::optional(WarpPart{div(rank, operand), terms_.truth(true)});
-  if (const auto mask = operand.constant()) {
-    const Term member = isInMask(mod(rank, width), *mask);
-    return member.isTrue() ? std::nullopt : std::optional(WarpPart{div(rank, width), member});
-  }
-  // A mask that is computed names at most the lanes that come here with it.
+  const Term withMask = div(rank, width) * (Int{1} << warpLanes) + operand;
+  if (const auto mask = operand.constant())
+    if (const Term member = isInMask(mod(rank, width), *mask); !member.isTrue())
+      return WarpPart{withMask, member};
+  // Whatever else the mask names, only the lanes that come here take part.
   const auto isFixed = [&](Term term) {
     return !term.has(Pending) && llvm::all_of(symbolsSince(term, block->age),
                                               [](Term symbol) { return symbol.is(Role::Instance); });
@@ -84,8 +85,7 @@ std::optional<WarpPart> Executor::warpPart(const Node& node, const Scope* block)
   llvm::erase_if(tests, [&](Term test) { return !isFixed(test) || test->newest <= block->age; });
   const bool byLane = isFixed(operand) && operand->newest > block->age;
   if (tests.empty() && !byLane) return std::nullopt;
-  return WarpPart{byLane ? div(rank, width) * (Int{1} << warpLanes) + operand : div(rank, width),
-                  all(terms_, tests)};
+  return WarpPart{byLane ? withMask : div(rank, width), all(terms_, tests)};
 }
 
 Term Executor::warpBarrier(const Node& node, const Scope* block) {

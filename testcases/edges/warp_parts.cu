@@ -71,7 +71,44 @@ __global__ void tile_alone(float *out) {
   out[threadIdx.x] = s[31 - threadIdx.x];
 }
 
+__global__ void half_never_comes(float *out) {
+  __shared__ float s[32];
+  const int lane = threadIdx.x;
+  s[lane] = out[lane]; // expect: error cuda-data-race
+  if (lane < 16) {
+    __syncwarp();
+    out[lane] = s[lane + 16];
+  }
+}
+
+__global__ void each_half_comes_its_own_way(float *out) {
+  __shared__ float s[32];
+  const int lane = threadIdx.x;
+  s[lane] = out[lane];
+  if (lane < 16) {
+    __syncwarp();
+    out[lane] = s[lane + 16];
+  } else {
+    __syncwarp();
+    out[lane] = s[lane - 16];
+  }
+}
+
+__global__ void each_half_has_its_own_mask(float *out) {
+  __shared__ float s[32];
+  const int lane = threadIdx.x;
+  s[lane] = out[lane]; // expect: error cuda-data-race
+  if (lane < 16)
+    __syncwarp(0x0000ffff);
+  else
+    __syncwarp(0xffff0000);
+  out[lane] = s[31 - lane];
+}
+
 void launch(float *out) {
+  half_never_comes<<<1, 32>>>(out);
+  each_half_comes_its_own_way<<<1, 32>>>(out);
+  each_half_has_its_own_mask<<<1, 32>>>(out);
   mask_leaves_lanes_out<<<1, 32>>>(out);
   ballot_leaves_lanes_out<<<1, 32>>>(out);
   halves_apart<<<1, 32>>>(out);
