@@ -9,9 +9,9 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
-#include <llvm/Support/raw_ostream.h>
 
 #include <filesystem>
+#include <fstream>
 
 namespace parcheck::runtime {
 namespace {
@@ -33,11 +33,11 @@ std::string readFile(const fs::path& file) {
   return bytes ? (*bytes)->getBuffer().str() : "";
 }
 
+/// Not llvm::writeToOutput, which would install signal handlers from a thread of the pool.
 llvm::Error writeFile(const fs::path& file, StringRef bytes) {
-  return llvm::writeToOutput(file.string(), [&](llvm::raw_ostream& out) {
-    out << bytes;
-    return llvm::Error::success();
-  });
+  std::ofstream out(file, std::ios::binary);
+  out << std::string_view(bytes) << std::flush;
+  return out ? llvm::Error::success() : llvm::createFileError(file.string(), llvm::errnoAsErrorCode());
 }
 
 /// A copy, so that nothing a run does can reach the original.
