@@ -173,9 +173,8 @@ std::optional<Node> cFunction(LibraryCall& call) {
               call.function.at(call.site.expression,
                                touch(TouchKind::Write, pure(state, ir::pointerType, {}), integer(1))));
     // Some libraries lock the state of `rand`, so a race on it is not certain.
-    call.add(llvm::StringRef(state) == "rand"
-                 ? select(unknown(ir::boolType), sequence(std::move(change), Node{}))
-                 : std::move(change));
+    call.add(llvm::StringRef(state) == "rand" ? select(unknown(ir::boolType), std::move(change))
+                                              : std::move(change));
     return bySignature(call);
   }
   if (call.is({"free", "_mm_free", "realloc"}) && call.size() > 0 && call.typeOf(0)->isPointerType())

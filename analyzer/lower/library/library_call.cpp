@@ -189,7 +189,7 @@ Node bySignature(LibraryCall& call) {
                               call.site.expression->EvaluateAsInt(known, function.context))
     return call.done(integer(known.Val.getInt().extOrTrunc(64).getExtValue(), call.type));
   Nodes inputs;
-  bool isPure = call.type.kind != ir::TypeKind::Void &&
+  bool isPure = call.type.kind != ir::TypeKind::Void && call.name != "lseek" &&
                 (call.size() > 0 || onObject || callee->hasAttr<ConstAttr>() || callee->isConstexpr());
   std::optional<Node> firstPointer;
   if (onObject) {
@@ -199,7 +199,7 @@ Node bySignature(LibraryCall& call) {
             call.name.starts_with("emplace") ? typeArgument(call.objectType, 0) : QualType();
         hasConstructors(call, held) && !className(call.objectType).ends_with("map"))
       construct(call, call.temporary(held), held, call.size() > 0 && holdsPointer(call.typeOf(0)) ? 1 : 0);
-    isPure = !writes;
+    isPure = !writes && !isSequence(call.objectType); // The elements are not among the inputs.
     inputs.push_back(call.onObject(
         load(call.object,
              {ir::TypeKind::Float, static_cast<std::uint32_t>(function.unit.sizeOf(call.objectType))})));
@@ -232,7 +232,7 @@ Node bySignature(LibraryCall& call) {
       call.touch(writes ? TouchKind::MayWrite : TouchKind::MayRead, operand, call.scalar(index),
                  unknown(ir::sizeType));
       if (!firstPointer) firstPointer = call.scalar(index);
-    } else if (!given->isRecordType()) {
+    } else if (!given->isRecordType() && !given->isPointerType()) { // What a handle stands for may change.
       inputs.push_back(call.scalar(index));
       continue;
     }
