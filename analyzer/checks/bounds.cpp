@@ -20,6 +20,7 @@ public:
         past_(gt(access.offset + access.size, object.extent)),
         question_{{past_ | le(access.offset, -1), access.guard}, {access.given}} {
     for (const Term size : check.inputs(object.extent)) question_.conditions.push_back(ge(size, 1));
+    if (!object.extent.constant()) question_.conditions.push_back(ge(object.extent, 1));
   }
 
   /// True if there is a finding.

@@ -1,7 +1,7 @@
 // Loops. The body runs for one symbolic trip, with a placeholder for whatever earlier trips changed. A loop
 // that doubles or halves, or that fills a small local array, is unrolled instead.
 #include "exec/executor.h"
-#include "exec/recurrence.h"
+#include "exec/settings.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
@@ -259,6 +259,7 @@ private:
         x_.rows_.leave(Substitution()(value.placeholder), value.next, scope_);
     x_.state_.path = x_.terms_.truth(false);
 
+    Settings settings(counter_);
     llvm::MapVector<std::pair<std::size_t, std::int64_t>, State> exits;
     for (auto& exit : llvm::reverse(llvm::drop_begin(x_.pending_, start_.pending))) {
       const auto [entry, isNew] = exits.try_emplace({exit.frame, exit.label}, exit.state);
@@ -273,6 +274,9 @@ private:
       changed.insert(slot.object);
     Substitution last(counter_, recurrences.lastTrip());
     last.renewSince(counter_->newest);
+    for (const Carried& value : carried_)
+      if (const Term setting = value.approximated && !x_.open_.region ? settings.valueOf(value) : Term())
+        last.add(value.placeholder, setting);
     Term others = x_.terms_.truth(false);
     for (auto& [label, state] : exits) {
       for (const Term object : changed) x_.memory_.substitute(state, object, last);

@@ -183,6 +183,7 @@ Term Recurrences::approximation(Carried& value) const {
   arguments.insert(arguments.begin(), counter_);
   const Sort sort = value.placeholder->sort;
   value.direction = directionOf(value);
+  value.approximated = true;
   const bool synchronized = llvm::any_of(sources, [](Term source) { return source.has(Synchronized); });
   return terms_.apply(
       terms_.newFunction({.name = terms_.symbolInfo(value.placeholder).name,
@@ -239,6 +240,16 @@ void Recurrences::findTrips(Term exits, Term entry) {
     return;
   }
   exits = resolved(exits);
+  // Serial code that reads until its input ends makes as many trips as the input has records.
+  if (const TermList asked = leaves(exits);
+      !inRegion_ && !asked.empty() &&
+      llvm::all_of(asked, [&](Term leaf) { return leaf.is(Role::Input) && !isInvariant(leaf); })) {
+    const auto* const counts =
+        llvm::find_if(carried_, [&](const Carried& value) { return value.next == value.placeholder + 1; });
+    lastTrip_ = terms_.symbol(counts == carried_.end() ? "?" : terms_.symbolInfo(counts->placeholder).name,
+                              Role::Input, {0, rangeOf(ir::intType).high});
+    return;
+  }
   const TermList arguments = argumentsFor({exits});
   const unsigned function = terms_.newFunction({.name = "trips",
                                                 .meaning = Meaning::Approximate,
@@ -247,7 +258,8 @@ void Recurrences::findTrips(Term exits, Term entry) {
                                                 .parameters = arguments});
   lastTrip_ = terms_.apply(function, arguments);
   for (const auto& [bound, before] : bounds_) parts.push_back(before);
-  if (followsFromCounter(exits)) parts.push_back(exits);
+  // A test that seems never to change is misunderstood, or the loop would not end once it has begun.
+  if (followsFromCounter(exits) && !isInvariant(exits)) parts.push_back(exits);
   terms_.functionInfo(function).fact = implies(entry, at(all(terms_, parts), lastTrip_));
 }
 

@@ -15,6 +15,7 @@ struct Carried {
   bool counts = true; ///< False where an instance runs only some of the trips, and so carries something else.
   bool bookkeeping = false;
   bool periodic = false;
+  bool approximated = false;
   int direction = 0; ///< Of a value with no closed form: 1 if it never falls, and -1 if it never rises.
   bool divided =
       false; ///< The variable of a divided loop, whose values are counted out beforehand and never wrap.

@@ -1,5 +1,8 @@
 // Faults that need tiny or misaligned sizes are no faults; their neighbours, which need none, are.
 #include <cooperative_groups.h>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
 #include <cuda_runtime.h>
 
 __global__ void right_vector_rows(float *out, int columns) { // verdict: safe-if
@@ -91,4 +94,59 @@ __global__ void wrong_meeting(float *a) {
 
 void meet(float *a) {
   wrong_meeting<<<4, 256>>>(a); // expect: error cuda-invalid-launch: cudaLaunchCooperativeKernel
+}
+
+__attribute__((const)) int more(void *stream);
+
+__global__ void doubtful_records(float *a) { // verdict: unknown
+  a[blockIdx.x * blockDim.x + threadIdx.x] = 1;
+}
+
+// As far as can be seen the loop runs for ever or not at all, which must not make 'count' zero.
+void load(void *stream) {
+  int count = 0;
+  while (more(stream))
+    count++;
+  float *a;
+  cudaMalloc(&a, count * sizeof(float));
+  doubtful_records<<<(count + 255) / 256, 256>>>(a);
+}
+
+__global__ void wrong_options(float *a) {
+  a[blockIdx.x * blockDim.x + threadIdx.x] = 1; // expect: warning cuda-missing-bounds-check
+}
+
+__global__ void right_options(float *a, int n) { // verdict: safe-if
+  __shared__ float tile[256];
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  tile[threadIdx.x] = i;
+  if (i < n)
+    a[i] = tile[threadIdx.x];
+}
+
+void run(int argc, char **argv) {
+  int n = 1024, block = 256;
+  for (int i = 1; i < argc; i++) {
+    if (strcmp(argv[i], "-n") == 0)
+      n = atoi(argv[++i]);
+    else if (strcmp(argv[i], "-narrow") == 0)
+      block = 64;
+  }
+  float *a;
+  cudaMalloc(&a, n * sizeof(float));
+  wrong_options<<<(n + 255) / 256, 256>>>(a);
+  right_options<<<(n + block - 1) / block, block>>>(a, n);
+}
+
+__global__ void wrong_records(float *a) {
+  a[blockIdx.x * blockDim.x + threadIdx.x] = 1; // expect: warning cuda-missing-bounds-check
+}
+
+void read(FILE *file) {
+  int count = 0;
+  for (float value; fscanf(file, "%f", &value) == 1;)
+    count++;
+  float *a;
+  cudaMalloc(&a, count * sizeof(float));
+  wrong_records<<<(count + 255) / 256, 256>>>(a);
 }
