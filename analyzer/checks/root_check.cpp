@@ -16,14 +16,29 @@ constexpr long effortOfContext = 150'000;
 
 constexpr unsigned contextsOfUnsolved = 3; ///< More, for one that no proof can follow.
 
+/// Whether the callers' values leave the region nothing to do, so that a proof says nothing of it.
+bool isIdle(RegionCheck& check) {
+  constexpr std::size_t mostTried = 4;
+  std::size_t tried = 0;
+  return llvm::none_of(check.region.accesses, [&](const Access& access) {
+    return (access.writes() || !access.offset.constant()) && check.varies(access.guard + access.offset) &&
+           (++tried > mostTried || !check.glance({{access.guard}, {access.given}}).impossible());
+  });
+}
+
+const ir::Routine* entryOf(const Region& region) {
+  return region.launch && region.launch->host ? region.launch->host : region.routine;
+}
+
 Outcome checkRegion(Run& run, const Region& region, solve::Solver& solver, const Options& options,
-                    bool unsolved) {
+                    bool unsolved, llvm::DenseSet<const ir::Node*>& active) {
   RegionCheck check(run, region, solver, options);
   if (unsolved ||
       llvm::any_of(region.gaps, [&](const Gap& gap) { return check.glance({{gap.guard}}).possible(); }))
     check.seekFaultsOnly();
+  if (region.launch && !(check.dialect.isSycl() ? checkNdRange : checkLaunch)(check)) return check.conclude();
+  if (!isIdle(check)) active.insert(region.site.node);
   if (region.launch) {
-    if (!(check.dialect.isSycl() ? checkNdRange : checkLaunch)(check)) return check.conclude();
     checkOverflow(check);
     if (!check.hasFindings()) checkBounds(check);
     checkTails(check);
@@ -55,10 +70,11 @@ Findings checkRoot(const ir::Program& program, const ir::Routine& root, const Op
   solve::Solver solver;
   llvm::DenseMap<const ir::Node*, unsigned> contexts;
   llvm::DenseMap<const ir::Node*, bool> unsolved;
+  llvm::DenseSet<const ir::Node*> active;
   Findings findings;
   std::vector<const Region*> checked;
   for (const Region& region : llvm::make_filter_range(run->regions, wanted)) {
-    const ir::Routine* entry = region.launch && region.launch->host ? region.launch->host : region.routine;
+    const ir::Routine* entry = entryOf(region);
     const ir::Node* place = (region.launch && region.launch->site ? region.launch->site : region.site).node;
     if (++contexts[place] > exec::maxContexts && entry != &root) {
       run->skipped.insert(entry);
@@ -67,13 +83,16 @@ Findings checkRoot(const ir::Program& program, const ir::Routine& root, const Op
     bool& open = unsolved[region.site.node];
     const long before = run->terms.effort + solver.work();
     open = findings.outcomes
-               .emplace_back(checkRegion(*run, *checked.emplace_back(&region), solver, options, open))
+               .emplace_back(checkRegion(*run, *checked.emplace_back(&region), solver, options, open, active))
                .unsolved;
     contexts[place] += (open ? contextsOfUnsolved : 0) +
                        static_cast<unsigned>((run->terms.effort + solver.work() - before) / effortOfContext);
   }
-  for (auto [region, outcome] : llvm::zip(checked, findings.outcomes))
+  for (auto [region, outcome] : llvm::zip(checked, findings.outcomes)) {
+    if (!active.contains(region->site.node) && outcome.findings.empty() && entryOf(*region) != &root)
+      run->skipped.insert(entryOf(*region));
     perf::advise(*run, *region, options, outcome);
+  }
   findings.effort = run->terms.effort + solver.work();
   findings.skipped.assign(run->skipped.begin(), run->skipped.end());
   findings.entered.assign(run->nested.begin(), run->nested.end());

@@ -11,6 +11,7 @@ using namespace model;
 namespace {
 
 constexpr std::size_t maxCellsInChoice = 8;
+constexpr std::size_t maxSmears = 96;
 constexpr Int largestTable = 4096;
 constexpr Int largestSize = (Int{1} << 47) - 1;
 
@@ -35,6 +36,12 @@ const Smear* lastSmear(const Contents& contents, const Slot& slot) {
 void addSmear(Contents& contents, const Smear& smear) {
   llvm::erase_if(contents.smears,
                  [&](const Smear& older) { return older.slot == smear.slot || smear.slot.stride == 1; });
+  // Every access goes through the list, so a long one becomes one entry for the whole object.
+  if (contents.smears.size() >= maxSmears) {
+    Slot everything = Slot::whole(smear.slot.object);
+    everything.computed = true;
+    contents.smears = {{everything, smear.version->pool->symbol("v", Role::Unknown)}};
+  }
   contents.smears.push_back(smear);
 }
 
@@ -74,8 +81,10 @@ Slot Slot::at(Term object, Term offset, ir::Type type) {
 }
 
 bool Slot::overlaps(const Slot& other) const {
-  const Int step = gcd(stride, other.stride);
   const Int distance = other.offset - offset;
+  if (stride == other.stride && distance >= type.size && distance + other.type.size <= stride) return false;
+  if (stride == other.stride && -distance >= other.type.size && type.size - distance <= stride) return false;
+  const Int step = gcd(stride, other.stride);
   if (step == 0) return distance < type.size && -distance < other.type.size;
   return floorMod(distance, step) < type.size || floorMod(-distance, step) < other.type.size;
 }

@@ -13,7 +13,7 @@ void counted_to_the_end(FILE *file, float *x) {
   int n = 0;
   while (!feof(file)) n += fscanf(file, "%f", x + n) == 1;
 #pragma omp parallel for
-  for (int i = 1; i < n; i++) x[i] = x[i - 1]; // expect: warning omp-loop-carried-dependence
+  for (int i = 1; i < n; i++) x[i] = x[i - 1]; // expect: error omp-loop-carried-dependence
 }
 
 void state_before_and_after(std::ifstream &file, float *x, int n) {

@@ -81,3 +81,12 @@ void right_orphaned_fill(void) {
   for (int i = 0; i < 64; i++)
     own[i] = i;
 }
+
+// A proof for a loop that never runs would say nothing.
+static void wrong_when_it_runs(double *a, int n) {
+#pragma omp parallel for
+  for (int i = 1; i < n; i++)
+    a[i] = a[i - 1]; // expect: error omp-loop-carried-dependence
+}
+
+void warm_up(double *a) { wrong_when_it_runs(a, 0); }
