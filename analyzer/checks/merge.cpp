@@ -93,9 +93,16 @@ Results Merger::results() {
     llvm::append_range(results.findings, findings);
   }
   for (Finding& finding : results.findings) finding.rule = publicName(finding.rule);
-  const auto key = [](const Finding& finding) { return std::tie(finding.location, finding.rule); };
+  // One access that several regions race on is one mistake, whatever each calls it.
+  const auto key = [](const Finding& finding) {
+    const llvm::StringRef name = llvm::StringRef(finding.rule).split('-').second;
+    return std::tuple<const Location&, llvm::StringRef>(
+        finding.location,
+        llvm::is_contained(raceRules, std::string_view(name)) ? llvm::StringRef() : finding.rule);
+  };
   llvm::sort(results.findings, [&](const Finding& a, const Finding& b) {
-    return std::tuple(key(a), b.severity, a.region) < std::tuple(key(b), a.severity, b.region);
+    return std::tuple(key(a), b.severity, a.rule, a.region) <
+           std::tuple(key(b), a.severity, b.rule, b.region);
   });
   results.findings.erase(
       llvm::unique(results.findings, [&](const Finding& a, const Finding& b) { return key(a) == key(b); }),

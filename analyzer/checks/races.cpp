@@ -44,7 +44,8 @@ bool havePinnedIds(const Pair& pair) {
 class RaceCheck {
 public:
   explicit RaceCheck(RegionCheck& check)
-      : check_(check), overruns_(check.hasFinding("missing-bounds-check")) {}
+      : check_(check), overruns_(check.hasFinding("missing-bounds-check")),
+        diverges_(check.hasFinding("barrier-divergence")) {}
 
   void run() {
     llvm::MapVector<Term, std::vector<const Access*>> families;
@@ -58,10 +59,14 @@ public:
       }
     }
     Clusterer clustered(check_);
-    for (const auto& [family, accesses] : families)
-      if (!check_.exhausted() &&
-          llvm::any_of(accesses, [](const Access* access) { return access->writes(); }))
-        examine(clustered(accesses));
+    // Indices that are not understood seldom show a fault, so they get what work the others leave.
+    for (const bool approximate : {false, true})
+      for (const auto& [family, accesses] : families)
+        if (!check_.exhausted() &&
+            llvm::any_of(accesses, [](const Access* access) { return access->writes(); }) &&
+            llvm::any_of(accesses, [](const Access* access) { return access->offset.has(Approximate); }) ==
+                approximate)
+          examine(clustered(accesses));
     assumeDistinct(families);
   }
 
@@ -167,6 +172,10 @@ private:
     const Pair& pair = race.pair;
     const Term same = sameObject(check_, pair, pair.a.object, pair.b.object);
     if ((pair.a.atomic && pair.b.atomic && pair.level->kind != ScopeKind::Grid) || havePinnedIds(pair))
+      return {solve::Answer::No};
+    // Past a barrier that only some reach, the phases are out of step, which is the same mistake.
+    if (diverges_ && pair.a.clocks.phase != pair.b.clocks.phase &&
+        (pair.a.clocks.phase + pair.b.clocks.phase).has(Instance))
       return {solve::Answer::No};
     const Term together = same.isFalse() ? same : concurrent(check_, pair);
     // Many pairs have the same two phases, and share the answer.
@@ -302,6 +311,7 @@ private:
 
   RegionCheck& check_;
   bool overruns_;
+  bool diverges_;
   llvm::DenseSet<const Scope*> explained_;
   mutable llvm::DenseMap<Term, bool> indexed_;
   std::array<llvm::DenseMap<std::pair<Term, Term>, Term>, 2> givens_;
@@ -312,9 +322,8 @@ private:
 } // namespace
 
 void checkRaces(RegionCheck& check) {
-  const auto rules = {"data-race",       "loop-carried-dependence", "stride-hazard",
-                      "shared-variable", "missing-reduction",       "missing-worksharing"};
-  if (llvm::any_of(rules, [&](const char* rule) { return check.wants(rule); })) RaceCheck(check).run();
+  if (llvm::any_of(raceRules, [&](std::string_view rule) { return check.wants(rule); }))
+    RaceCheck(check).run();
 }
 
 } // namespace parcheck::checks

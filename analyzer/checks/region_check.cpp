@@ -12,7 +12,7 @@ namespace {
 
 constexpr long maxWorkPerRegion = 3'000'000; ///< For the solver; work on terms may take twice as much.
 // With no proof left to gain, what remains is for finding faults.
-constexpr long shareOnceUnsolved = 24;
+constexpr long shareOnceUnsolved = 48;
 constexpr long shareOnceUndecided = 12;
 constexpr long shareOnceUnsafe = 4;
 constexpr std::size_t maxRelevantFacts = 24;
@@ -89,7 +89,7 @@ void RegionCheck::renew() {
   if (!outcome_.unsolved || outcome_.verdict.reasons.empty())
     undecided(region.site, "the limit on the work for one region was reached");
   outcome_.unsolved = true;
-  allow(maxWorkPerRegion / (share_ = 4 * shareOnceUnsolved));
+  allow(maxWorkPerRegion / (share_ = 2 * shareOnceUnsolved));
 }
 
 void RegionCheck::addFact(Term fact) { facts_.insert_range(conjuncts(fact)); }

@@ -27,6 +27,11 @@ using model::TermList;
 inline constexpr const char* sizesFitDetail =
     "sizes that are out of view are not negative, and too small to overflow an index";
 
+/// The names that a race may be given, without their dialect.
+inline constexpr auto raceRules =
+    std::to_array<std::string_view>({"data-race", "loop-carried-dependence", "stride-hazard",
+                                     "shared-variable", "missing-reduction", "missing-worksharing"});
+
 /// What one execution of a region showed.
 struct Outcome {
   model::RegionVerdict verdict;
@@ -88,8 +93,8 @@ public:
   bool exhausted() const { return solver_.exhausted() || terms.effort > lastEffort_; }
   bool hasFindings() const { return !outcome_.findings.empty(); }
   bool hasFinding(std::string_view name) const {
-    return llvm::any_of(outcome_.findings,
-                        [&](const Finding& finding) { return finding.rule == rule(name); });
+    return wants(name) && llvm::any_of(outcome_.findings,
+                                       [&](const Finding& finding) { return finding.rule == rule(name); });
   }
 
   /// The values in the terms that come from outside the region and are not known, oldest first.

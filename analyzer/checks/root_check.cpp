@@ -17,12 +17,10 @@ constexpr long effortOfContext = 150'000;
 constexpr unsigned contextsOfUnsolved = 3; ///< More, for one that no proof can follow.
 
 /// Whether the callers' values leave the region nothing to do, so that a proof says nothing of it.
-bool isIdle(RegionCheck& check) {
-  constexpr std::size_t mostTried = 4;
-  std::size_t tried = 0;
-  return llvm::none_of(check.region.accesses, [&](const Access& access) {
-    return (access.writes() || !access.offset.constant()) && check.varies(access.guard + access.offset) &&
-           (++tried > mostTried || !check.glance({{access.guard}, {access.given}}).impossible());
+bool isIdle(const Region& region) {
+  return llvm::none_of(region.accesses, [&](const Access& access) {
+    return (access.writes() || !access.offset.constant()) &&
+           std::max(access.guard->newest, access.offset->newest) > region.age;
   });
 }
 
@@ -31,22 +29,22 @@ const ir::Routine* entryOf(const Region& region) {
 }
 
 Outcome checkRegion(Run& run, const Region& region, solve::Solver& solver, const Options& options,
-                    bool unsolved, llvm::DenseSet<const ir::Node*>& active) {
+                    bool unsolved) {
   RegionCheck check(run, region, solver, options);
   if (unsolved ||
       llvm::any_of(region.gaps, [&](const Gap& gap) { return check.glance({{gap.guard}}).possible(); }))
     check.seekFaultsOnly();
-  if (region.launch && !(check.dialect.isSycl() ? checkNdRange : checkLaunch)(check)) return check.conclude();
-  if (!isIdle(check)) active.insert(region.site.node);
   if (region.launch) {
+    if (!(check.dialect.isSycl() ? checkNdRange : checkLaunch)(check)) return check.conclude();
     checkOverflow(check);
     if (!check.hasFindings()) checkBounds(check);
     checkTails(check);
   }
   check.renew();
+  checkDivergence(check);
+  check.renew();
   checkRaces(check);
   check.renew();
-  checkDivergence(check);
   if (region.launch) {
     checkDeviceMemory(check);
     checkCoverage(check);
@@ -80,10 +78,11 @@ Findings checkRoot(const ir::Program& program, const ir::Routine& root, const Op
       run->skipped.insert(entry);
       continue;
     }
+    if (!isIdle(region)) active.insert(region.site.node);
     bool& open = unsolved[region.site.node];
     const long before = run->terms.effort + solver.work();
     open = findings.outcomes
-               .emplace_back(checkRegion(*run, *checked.emplace_back(&region), solver, options, open, active))
+               .emplace_back(checkRegion(*run, *checked.emplace_back(&region), solver, options, open))
                .unsolved;
     contexts[place] += (open ? contextsOfUnsolved : 0) +
                        static_cast<unsigned>((run->terms.effort + solver.work() - before) / effortOfContext);
