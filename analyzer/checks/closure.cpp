@@ -69,11 +69,13 @@ std::string Closure::key(llvm::function_ref<std::string(const ir::Routine&)> cho
 
 std::string Closure::encode(const Findings& findings) const {
   std::vector<StoredOutcome> outcomes;
+  outcomes.reserve(findings.outcomes.size());
   // Binding every field keeps a new one from being lost.
   for (const auto& [verdict, faults, advice, routine, launcher, unsolved, roundSize] : findings.outcomes)
     outcomes.emplace_back(verdict, faults, advice, numbers_.lookup(routine), numbers_.lookup(launcher),
                           unsolved, roundSize);
   std::vector<std::size_t> skipped;
+  skipped.reserve(findings.skipped.size());
   for (const ir::Routine* routine : findings.skipped) skipped.push_back(numbers_.lookup(routine));
   const llvm::DenseSet<const ir::Node*> met(findings.entered.begin(), findings.entered.end());
   std::vector<StoredRegion> entered;

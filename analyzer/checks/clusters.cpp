@@ -34,7 +34,6 @@ Term placingPart(const RegionCheck& check, Term guard, llvm::ArrayRef<Term> plac
   TermList symbols = symbolsSince(placing, check.region.age);
   TermList kept;
   for (const Term condition : conjuncts(guard)) {
-
     const auto places = [&](Term symbol) {
       return symbol.is(Role::Instance) || llvm::is_contained(symbols, symbol);
     };

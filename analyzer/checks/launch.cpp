@@ -103,7 +103,6 @@ void checkGrowingBlock(RegionCheck& check) {
 
 /// By how many threads' shares a loop moves the offset on: a block that is smaller than its tile walks it so.
 std::optional<Int> loopStep(Term offset, Term perThread) {
-
   for (const Term counter : leaves(offset)) {
     const Term step = counter.is(Role::Counter) ? cofactor(offset, counter) : offset.of(0);
     if (const Int shares = scaleOf(step) / scaleOf(perThread); shares > 1 && step == perThread * shares)

@@ -315,7 +315,6 @@ private:
   llvm::DenseSet<const Scope*> explained_;
   mutable llvm::DenseMap<Term, bool> indexed_;
   std::array<llvm::DenseMap<std::pair<Term, Term>, Term>, 2> givens_;
-
   int doubts_ = 0;
 };
 

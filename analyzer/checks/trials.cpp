@@ -1,5 +1,7 @@
 #include "checks/trials.h"
 
+#include "checks/launch.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace parcheck::checks {
@@ -26,6 +28,16 @@ bool fitsPowersOfTwo(RegionCheck& check, const Question& fault) {
   const Launch& launch = *check.region.launch;
   const Term threads = launch.block[0];
   if (threads.constant() || (launch.askedBlock[0] && check.inputs(launch.askedBlock[0]).empty()))
+    return false;
+  // A block as long as the data is as odd as that may be.
+  TermList lengths = launch.arguments;
+  for (const Access& access : check.region.accesses)
+    if (const Object* buffer = check.run.find(access.object);
+        buffer && buffer->extent && isGlobal(check, access))
+      lengths.push_back(buffer->extent);
+  if (launch.askedBlock[0] && llvm::any_of(lengths, [&](Term length) {
+        return (unwrap(length, 32) - unwrap(launch.askedBlock[0], 32) * scaleOf(length)).isFalse();
+      }))
     return false;
   Term round = check.terms.truth(false);
   for (Int size = 1; size <= threads->range.high; size *= 2) round |= eq(threads, size);

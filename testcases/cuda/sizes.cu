@@ -150,3 +150,22 @@ void read(FILE *file) {
   cudaMalloc(&a, count * sizeof(float));
   wrong_records<<<(count + 255) / 256, 256>>>(a);
 }
+
+template <int> __device__ void fold(float *data) {
+  extern __shared__ float part[];
+  part[threadIdx.x] = data[threadIdx.x];
+  for (unsigned step = 1; step < blockDim.x; step *= 2) {
+    __syncthreads();
+    if (threadIdx.x % (2 * step) == 0)
+      part[threadIdx.x] += part[threadIdx.x + step];
+  }
+}
+
+__global__ void right_tree(float *data) { fold<0>(data); }    // verdict: safe-if
+__global__ void doubtful_tree(float *data) { fold<1>(data); } // verdict: unknown
+
+void trees(float *data, int threads, int n) {
+  right_tree<<<1, threads, threads * sizeof(float)>>>(data);
+  cudaMalloc(&data, n * sizeof(float));
+  doubtful_tree<<<1, n, n * sizeof(float)>>>(data);
+}

@@ -1,5 +1,4 @@
-// Questions about indices into arrays of unknown shape, which the bounds of atoms and the digits settle.
-#include "solve/ranges.h"
+// Random questions about indices into arrays of unknown shape, against enumeration.
 #include "solve/solver.h"
 #include "support/seeds.h"
 
@@ -12,36 +11,6 @@ namespace parcheck::solve {
 namespace {
 
 using namespace model;
-
-class Indices : public testing::Test {
-protected:
-  Term size(const char* name) { return terms.symbol(name, Role::Input, Range::ofWidth(32, true)); }
-  Term counter(const char* name) { return terms.symbol(name, Role::Counter, {0, Int{1} << 62}); }
-
-  Terms terms;
-  Solver solver;
-  const Term a = size("a");
-  const Term b = size("b");
-  const Term c = size("c");
-  const Term i = counter("i");
-  const Term j = counter("j");
-  const Term k = counter("k");
-};
-
-TEST_F(Indices, BoundsKeepAnElementInsideItsArray) {
-  Ranges ranges({{lt(i, a), 0}, {lt(j, b), 0}, {le(k, j), 0}});
-  EXPECT_TRUE(ranges.implies(lt((i * b + j) * b + k, a * b * b)));
-  EXPECT_FALSE(ranges.implies(lt((i * b + j) * b + k + 1, a * b * b)));
-}
-
-TEST_F(Indices, DigitsInAnotherOrderStillGiveTheirNumber) {
-  const auto permuted = [&](Term number, Term rows) {
-    return (mod(number, c) * b + mod(div(number, c), b)) * rows + div(number, b * c);
-  };
-  const Term inside = lt(i, a * b * c) & lt(j, a * b * c) & ge(a, 1) & ge(b, 1) & ge(c, 1);
-  EXPECT_TRUE(solver.solve({eq(permuted(i, a), permuted(j, a)), ne(i, j), inside}).impossible());
-  EXPECT_TRUE(solver.solve({eq(permuted(i, b), permuted(j, b)), ne(i, j), inside}).possible());
-}
 
 /// Two sizes and four counters, small enough to enumerate.
 using Point = std::array<Int, 6>;

@@ -1,4 +1,5 @@
 // The solver's proofs and values, by example, and against enumeration.
+#include "solve/ranges.h"
 #include "solve/solver.h"
 #include "support/random_terms.h"
 #include "support/seeds.h"
@@ -44,6 +45,22 @@ TEST_F(Solving, RowsOfAnyLengthAreApart) {
   ASSERT_TRUE(overlong.possible());
   const Valuation& at = overlong.values;
   EXPECT_TRUE(at(i) * at(m) + at(j) == at(k) * at(m) + at(l) && at(i) != at(k));
+}
+
+TEST_F(Solving, BoundsKeepAnElementInsideItsArray) {
+  Ranges ranges({{lt(i, n), 0}, {lt(j, m), 0}, {le(k, j), 0}});
+  EXPECT_TRUE(ranges.implies(lt((i * m + j) * m + k, n * m * m)));
+  EXPECT_FALSE(ranges.implies(lt((i * m + j) * m + k + 1, n * m * m)));
+}
+
+TEST_F(Solving, DigitsInAnotherOrderStillGiveTheirNumber) {
+  const Term c = size("c");
+  const auto permuted = [&](Term number, Term rows) {
+    return (mod(number, c) * m + mod(div(number, c), m)) * rows + div(number, m * c);
+  };
+  const Term inside = lt(i, n * m * c) & lt(j, n * m * c) & ge(n, 1) & ge(m, 1) & ge(c, 1);
+  EXPECT_TRUE(solver.solve({eq(permuted(i, n), permuted(j, n)), ne(i, j), inside}).impossible());
+  EXPECT_TRUE(solver.solve({eq(permuted(i, m), permuted(j, m)), ne(i, j), inside}).possible());
 }
 
 TEST_F(Solving, EqualArgumentsGiveEqualResults) {
