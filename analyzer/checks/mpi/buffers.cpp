@@ -135,11 +135,22 @@ void Process::checkContents(const Call& call, const Buffer& buffer) {
   }
 }
 
+Term Process::extentOfRow(const Call& call, char role, Term row) {
+  const ir::Type held = call.operand(role).kids.front().type;
+  if (!row.is(Meaning::Load) || !terms_.functionInfo(row).owned || !ownerOf(row[0]).first || held.size <= 1 ||
+      held.kind == TypeKind::Record)
+    return {};
+  const Term length =
+      Substitution()(read(row[0] + row[1] + ir::pointerType.size, ir::sizeType, ir::LoadKind::Size));
+  return length.has(Approximate | Data | Pending) ? Term() : unwrap(length, 64) * Int{held.size};
+}
+
 void Process::checkExtent(const Call& call, const Buffer& buffer, const std::string& why) {
   if (buffer.count.isFalse() || buffer.address.constant() || play_.isFaulty(call)) return;
   const Term span = buffer.span();
   for (const auto& [condition, object, offset] : targets(buffer.start())) {
-    const Term extent = object ? extentOf(object) : Term();
+    Term extent = object ? extentOf(object) : Term();
+    if (object && !extent) extent = extentOfRow(call, buffer.role, object);
     if (!extent) {
       play_.assume(Convention::BufferCovers);
       continue;

@@ -73,6 +73,8 @@ Term Process::message(const Node& node, const TermList& arguments) {
   abi_ = &abiOf(node.as<ir::mpi::Library>());
   Call call{site(node), ir::mpi::signatureOf(node.text), arguments, rank_};
   const Action action = call.signature.action;
+  if (llvm::StringRef(node.text).contains("_attach")) attached_ = true;
+  if (call.is("Buffer_detach") && isCertain()) attached_ = false;
   if (action == Action::Quiet || action == Action::Anytime) {
     const Term result = eval(node.kids.back());
     return node.type == ir::intType ? constant(0) : result;

@@ -83,6 +83,8 @@ private:
   // buffers.cpp
   /// Checks all but the buffer's extent.
   std::optional<Buffer> bufferOf(const Call& call, char role, Term count);
+  /// Of one vector in a vector of vectors; null if it is not known.
+  Term extentOfRow(const Call& call, char role, Term row);
   void checkExtent(const Call& call, const Buffer& buffer, const std::string& why = "");
   /// Holds the datatype against the values in a buffer whose declaration says too little.
   void checkContents(const Call& call, const Buffer& buffer);
@@ -146,6 +148,7 @@ private:
   /// `by` is the MPI call that makes the access, if one does.
   void judge(const Suspect& suspect, const Call* by);
   void checkAllCompleted(Site end);
+  void checkGrowth(const Node& node, Term container);
   void checkLifetimes(const Request& request);
   void freeMemory(const Call& call);
 
@@ -167,6 +170,8 @@ private:
   std::deque<Request> requests_;
   std::vector<std::size_t> active_;
   std::vector<Suspect> suspects_;
+  llvm::DenseSet<Term> reserved_; ///< The containers that may have room to grow in place.
+  bool attached_ = false;         ///< Buffered sends may have a buffer.
   long progressSeen_ = -1;
   int idlePolls_ = 0;
   llvm::DenseSet<const Node*> polled_; ///< The tests and probes that it has made before.

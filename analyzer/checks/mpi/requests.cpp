@@ -229,7 +229,9 @@ void Process::checkAllCompleted(Site end) {
 }
 
 void Process::touched(const Node& node, Term address, Term bytes, const Recorded& what) {
+  if (node.op == ir::Op::Touch && node.kids[1].text == "reserve") reserved_.insert(address);
   if (active_.empty()) return;
+  if (node.op == ir::Op::Update) checkGrowth(node, address - Int{ir::pointerType.size});
   const bool writes = what.mode != Mode::Read;
   for (const Target& target : targets(address))
     for (const std::size_t number : active_)
@@ -243,6 +245,26 @@ void Process::touched(const Node& node, Term address, Term bytes, const Recorded
                              what.vague || untested_});
   stage_.steps -= static_cast<long>(active_.size());
   if (isCertain()) settled();
+}
+
+/// An update of a container's size appends to it, which may move its storage.
+void Process::checkGrowth(const Node& node, Term container) {
+  for (const std::size_t number : active_)
+    for (const Buffer& buffer : requests_[number].buffers) {
+      const Call& call = *requests_[number].call;
+      const Term storage = objectOf(buffer);
+      if (!storage || ownerOf(storage).first != container || reserved_.contains(container) ||
+          buffer.count.isFalse() || play_.isFaulty(call) ||
+          read(container, ir::pointerType, ir::LoadKind::Owned) != storage)
+        continue;
+      const std::string what = formatv("'{0}' grows, which may move its elements, while {1}", node.text,
+                                       describeUse(call, buffer));
+      if (!isCertain() || untested_) return play_.undecided(site(node), what);
+      Finding& finding = play_.report(Basis::Rank, misuse, call, what);
+      finding.severity = Severity::Warning;
+      finding.location = site(node).location();
+      addNote(finding, call.site, "fix: wait for this request first, or reserve the room before it starts");
+    }
 }
 
 void Process::checkConflicts(const Call& call, const Buffer& buffer) {

@@ -54,6 +54,15 @@ std::optional<Process::Request> Process::post(const Call& call, Envelope::Kind k
     if (sends) operation.payload = payloadOf(*buffer);
   }
   operation.done = sends && call.signature.name.contains_insensitive("bsend");
+  if (operation.done && !attached_ && play_.setup.root.isMain() && !play_.isFaulty(call)) {
+    if (play_.setup.startsOutOfSight || !unseenCalls.empty())
+      play_.undecided(call.site, "the call of MPI_Buffer_attach is not in view");
+    else
+      addNote(play_.report(Basis::Rank, "mpi-invalid-argument", call,
+                           formatv("rank {0} calls {1} with no buffer attached", rank_, call.name())),
+              call.site,
+              "fix: call MPI_Buffer_attach first, with room for each message and MPI_BSEND_OVERHEAD");
+  }
   const std::int64_t tag = anyTagWanted ? anyTag
                                         : static_cast<std::int64_t>(operation.tag.constant().value_or(
                                               firstSymbolicTag + operation.tag->id));

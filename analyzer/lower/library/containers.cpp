@@ -96,8 +96,17 @@ public:
       return call_.apart([&] { construct(call_, element(first, index, scale()), element_, call_.size()); });
     }));
   }
-  /// Each element becomes a copy of an argument, so that the pointers in all of them lead to the same places.
+  /// Each element becomes a copy of an argument, so that the pointers in all of them lead to the same places,
+  /// and rows have one length.
   void shareAll(std::size_t argument, const Node& kept = integer(0)) const {
+    if (className(element_) == "vector" && className(call_.typeOf(argument)) == "vector") {
+      const Node length = call_.bind(
+          Sequence(call_, call_.expressions[argument], element_, call_.arguments[argument]).size());
+      const Node rows = call_.bind(at(kept));
+      call_.add(call_.function.repeat(difference(size(), kept), [&](const Node& index) {
+        return spelled(store(field(element(rows, index, scale()), sizeOffset), length));
+      }));
+    }
     Nodes pointers;
     listSharedPointers(call_, element_, 0, pointers);
     if (pointers.empty() || !call_.expressions[argument]->isGLValue()) return;
@@ -226,6 +235,9 @@ std::optional<Node> change(LibraryCall& call, const Sequence& self) {
     self.reallocate(call.scalar(0));
     call.size() == 1 ? self.constructAll(kept) : self.shareAll(1, kept);
   } else if (call.is({"clear", "reserve", "shrink_to_fit", "pop_back"})) {
+    // Only an MPI request cares whether the storage will move.
+    if (call.name == "reserve")
+      call.touch(TouchKind::Read, call.objectExpression, call.object, named("reserve", integer(sizeOffset)));
     self.set(self.data(), call.name == "clear"
                               ? integer(0)
                               : binary(Operator::Subtract, self.size(),
