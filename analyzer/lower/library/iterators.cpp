@@ -223,6 +223,48 @@ std::optional<Writes> writesOf(llvm::StringRef name) {
       .Default(std::nullopt);
 }
 
+/// The user's operator with which an algorithm compares elements when it is given no function for that.
+const FunctionDecl* comparisonOf(const LibraryCall& call, QualType element) {
+  const CXXRecordDecl* record = element.isNull() ? nullptr : element->getAsCXXRecordDecl();
+  const bool orders = llvm::StringRef(call.name).contains("sort") || call.name.ends_with("_heap") ||
+                      call.name.ends_with("_element") || call.name.ends_with("_bound") ||
+                      call.name == "binary_search";
+  if (!record || !record->hasDefinition() || call.function.unit.isLibrary(record) ||
+      (!orders && !call.is({"find", "count", "equal", "unique", "remove", "replace"})) ||
+      llvm::any_of(call.expressions,
+                   [&](const Expr* operand) { return isCallable(call, operand->getType()); }))
+    return nullptr;
+  const DeclarationName name =
+      call.function.context.DeclarationNames.getCXXOperatorName(orders ? OO_Less : OO_EqualEqual);
+  const auto takesElement = [&](const ParmVarDecl* parameter) {
+    return ASTContext::hasSameUnqualifiedType(parameter->getType().getNonReferenceType(), element);
+  };
+  for (const DeclContext* scope :
+       {static_cast<const DeclContext*>(record), record->getEnclosingNamespaceContext()})
+    for (const NamedDecl* found : scope->lookup(name))
+      if (const auto* code = dyn_cast<FunctionDecl>(found);
+          code && code->hasBody() && llvm::all_of(code->parameters(), takesElement))
+        return code;
+  return nullptr;
+}
+
+/// Compares each element with itself, which has the effects of any comparison.
+void compareAll(LibraryCall& call, std::size_t first, const Node& start, const Node& count) {
+  const QualType member = adjacentElement(call.typeOf(first));
+  const FunctionDecl* code = comparisonOf(call, member);
+  if (!code) return;
+  call.add(call.function.repeat(count, [&](const Node& trip) {
+    const Node place = element(start, trip, call.function.bytesOf(member));
+    Nodes operands(2 - code->getNumParams(), place);
+    for (const ParmVarDecl* parameter : code->parameters())
+      operands.push_back(
+          parameter->getType()->isReferenceType()
+              ? place
+              : call.function.copy(allocate(ir::Space::Stack, unknown(ir::sizeType)), place, member));
+    return call.function.callTo(code, std::move(operands), call.site.expression);
+  }));
+}
+
 } // namespace
 
 bool holdsPointer(QualType type) {
@@ -296,6 +338,7 @@ std::optional<Node> algorithm(LibraryCall& call) {
     }));
     return call.site.result ? call.yieldPointer(somewhereIn(start)) : call.done();
   }
+  compareAll(call, first, start, count);
   Node end = start;
   for (const std::size_t position : positions) {
     const bool written = *writes != Writes::Nothing && position == positions.back();

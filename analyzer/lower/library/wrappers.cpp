@@ -85,10 +85,28 @@ std::optional<Node> part(LibraryCall& call) {
   return call.done(field(call.arguments[0], offset));
 }
 
+/// Whether it is a result of `std::bind` that runs the user's code, or reaches an object by `std::ref`.
+bool bindsUserCode(const LibraryCall& call, QualType type) {
+  const QualType bound = className(type) == "_Bind"          ? typeArgument(type, 0)
+                         : className(type) == "_Bind_result" ? typeArgument(type, 1)
+                                                             : QualType();
+  const auto* signature = bound.isNull() ? nullptr : bound->getAs<FunctionProtoType>();
+  const auto reaches = [&](QualType part) {
+    return isCallable(call, part) || part->isMemberFunctionPointerType() ||
+           className(part) == "reference_wrapper" || className(part) == "function";
+  };
+  return signature &&
+         (reaches(signature->getReturnType()) || llvm::any_of(signature->param_types(), reaches));
+}
+
 } // namespace
 
 std::optional<Node> wrapper(LibraryCall& call) {
   if (!call.inNamespace("std")) return std::nullopt;
+  const bool handedOn = call.objectType.isNull() && call.size() > 1;
+  if (call.name == "operator()" ? bindsUserCode(call, call.objectType)
+                                : handedOn && bindsUserCode(call, call.typeOf(call.size() - 1)))
+    call.add(call.function.gap(call.site.expression, "what a result of 'std::bind' calls is not followed"));
   if (className(call.objectType) == "function") return function(call);
   return call.name == "get" && call.objectType.isNull() && call.size() == 1 ? part(call) : std::nullopt;
 }
