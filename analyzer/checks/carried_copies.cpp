@@ -43,6 +43,13 @@ void checkUnset(RegionCheck& check, const Object& copy, Uses uses) {
   }
 }
 
+void reportCarried(RegionCheck& check, const Access& leak, const std::string& name, Site origin) {
+  report(check, leak, name,
+         "this value of '{0}' comes from whichever iteration the thread ran before, so "
+         "it changes with the schedule")
+      .related.push_back({origin.location(), "each thread has one copy for all its iterations"});
+}
+
 /// A value that some iterations leave alone, or that they add to, comes from whichever ran before on the
 /// thread.
 void checkCarried(RegionCheck& check, const Object& copy, Uses uses) {
@@ -66,12 +73,33 @@ void checkCarried(RegionCheck& check, const Object& copy, Uses uses) {
              llvm::is_contained(leaves(other.stored), carried.front());
     });
     if (!plain || leak == check.region.accesses.end()) continue;
-    Finding& finding = report(check, *leak, copy.name,
-                              "this value of '{0}' comes from whichever iteration the thread ran before, so "
-                              "it changes with the schedule");
-    return finding.related.push_back(
-        {copy.clause.location(), "each thread has one copy for all its iterations"});
+    return reportCarried(check, *leak, copy.name, copy.clause);
   }
+}
+
+/// Serial code reads only the primary thread's share of a sum in a `threadprivate` variable.
+void checkLostSum(RegionCheck& check, const Object& copy, Uses uses) {
+  const auto isSame = [&](const Object* other) { return other && !other->site && other->name == copy.name; };
+  const auto adds = [&](const Access* use) {
+    return use->combiner == ir::Operator::Add && loopAround(*use, copy);
+  };
+  const auto* const write = llvm::find_if(uses, adds);
+  if (!copy.scope || copy.scope->implied || copy.scope->size.isTrue() || write == uses.end() ||
+      llvm::none_of(check.run.objects,
+                    [&](const Object& primary) { return isSame(&primary) && primary.readAfterRegion; }))
+    return;
+  // `s = s + x` reads it once; any other read in a region may gather the shares.
+  std::ptrdiff_t reads =
+      -llvm::count_if(uses, [&](const Access* use) { return adds(use) && use->mode == Mode::Write; });
+  for (const Region& region : check.run.regions)
+    reads += llvm::count_if(region.accesses, [&](const Access& access) {
+      return access.mode == Mode::Read && isSame(check.run.find(access.object));
+    });
+  if (reads > 0 || !check.region.gaps.empty() ||
+      !check.ask({{(*write)->guard}, {(*write)->given}}).possible())
+    return;
+  report(check, **write, copy.name,
+         "each thread adds to its own '{0}', and serial code then reads only the primary thread's share");
 }
 
 void checkLast(RegionCheck& check, const Object& copy, Uses uses) {
@@ -96,18 +124,92 @@ void checkLast(RegionCheck& check, const Object& copy, Uses uses) {
   suggestClause(finding, copy.directive, copy.name, "lastprivate(conditional:" + copy.name + ")");
 }
 
+/// Whether a variable only hands plain values or a sum from one iteration to the next. One whose address is
+/// taken or that feeds itself may be a generator's state, and a sum that is used later is part of a scan.
+bool onlyHandsOn(const Object& variable, const Scope& loop) {
+  const auto names = [&](const ir::Node& node) {
+    return node.op == ir::Op::Local && node.value == variable.slot;
+  };
+  const auto count = [&](const ir::Node& tree, auto wanted) {
+    int found = 0;
+    ir::walk(tree, [&](const ir::Node& node) { found += wanted(node) ? 1 : 0; });
+    return found;
+  };
+  const auto isLoad = [&](const ir::Node& node) { return node.op == ir::Op::Load && names(node.kids[0]); };
+  const auto isPlain = [&](const ir::Node& node) {
+    if (node.op == ir::Op::Store) return names(node.kids[0]) && count(node.kids[1], names) == 0;
+    if (node.op != ir::Op::Update || !names(node.kids[0])) return isLoad(node);
+    const ir::Node* sum = &node.kids[1];
+    while (sum->op == ir::Op::Convert) sum = sum->kids.data();
+    return sum->op == ir::Op::Binary && sum->as<ir::Operator>() == ir::Operator::Add;
+  };
+  const ir::Node& body = variable.function->body;
+  return count(body, [&](const ir::Node& node) { return &node == loop.site.node; }) == 1 &&
+         count(body, names) == count(body, isPlain) && count(body, isLoad) == count(*loop.site.node, isLoad);
+}
+
+/// The part of a value that an earlier iteration left. Of choices, only a single test of the data is
+/// followed, since a chain of them may cover all cases, and a test of what was left may guard a cache.
+Term leftOver(Term value, Term counter, bool chosen = false) {
+  if (value.is(Meaning::Approximate) || value.is(Meaning::Monotone))
+    return !value->args.empty() && value[0] == counter ? value : Term();
+  const Term firstTrip = eq(counter, counter.of(0));
+  const auto isChoice = [&](Term part) { return part.is(Kind::Ite) && part[0] != firstTrip; };
+  if (value.is(Kind::Ite) && !isChoice(value)) return leftOver(value[2], counter, chosen);
+  if (value.is(Kind::Ite)) {
+    if (chosen || value[0].has(Approximate) || !value[0].has(Data) || isChoice(value[1]) ||
+        isChoice(value[2]))
+      return {};
+    const Term first = leftOver(value[1], counter, true);
+    return first ? first : leftOver(value[2], counter, true);
+  }
+  if (value.is(Meaning::Load) || !value.has(Approximate) || value->depth > 8) return {};
+  for (const Term part : value->args)
+    if (const Term found = leftOver(part, counter, chosen)) return found;
+  return {};
+}
+
+/// As `checkCarried`, for a variable that is declared in the region, before the loop.
+void checkLocals(RegionCheck& check) {
+  for (const Access& access : check.region.accesses) {
+    if (!access.stored || !access.stored.has(Approximate) || !access.object || check.varies(access.object) ||
+        access.guard.has(Approximate))
+      continue;
+    for (const Scope* loop : scopesBetween(access.scope, check.region.outside)) {
+      if (!loop->divided || !mentions(access.offset, loop->ids.front())) continue;
+      const Term left = leftOver(simplifiedUnder(access.stored, access.guard), loop->ids.front());
+      if (!left || left.has(Instance)) continue;
+      const std::string name = check.terms.functionInfo(left).name;
+      const auto variable = llvm::find_if(check.run.objects, [&](const Object& object) {
+        return object.name == name && object.function && !object.array && !object.directive && object.scope &&
+               object.scope->kind == ScopeKind::Team && !object.scope->size.isTrue() &&
+               object.scope->contains(loop);
+      });
+      if (variable == check.run.objects.end() || !onlyHandsOn(*variable, *loop) ||
+          !check.ask({{access.guard}, {access.given}}).possible())
+        continue;
+      return reportCarried(check, access, name, variable->site);
+    }
+  }
+}
+
 } // namespace
 
 void checkCarriedCopies(RegionCheck& check) {
   if (!check.wants("private-misuse")) return;
+  checkLocals(check);
   llvm::MapVector<const Object*, std::vector<const Access*>> copies;
   for (const Access& access : check.region.accesses)
     if (const Object* object = check.run.find(access.object);
-        object && !access.implicit && (object->setForOne || (object->clause && !object->array)))
+        object && !access.implicit &&
+        (object->setForOne || (object->space == ir::Space::ThreadLocal && !object->array) ||
+         (object->clause && !object->array)))
       copies[object].push_back(&access);
   for (const auto& [copy, uses] : copies) {
     if (copy->setForOne)
       checkUnset(check, *copy, uses);
+    else if (!copy->clause)
+      checkLostSum(check, *copy, uses);
     else if (const ir::Node& clause = *copy->clause.node; clause.as<ClauseKind>() == ClauseKind::FirstPrivate)
       checkCarried(check, *copy, uses);
     else if (clause.as<ClauseKind>() == ClauseKind::LastPrivate && clause.kids.size() == 4)

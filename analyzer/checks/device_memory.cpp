@@ -1,5 +1,6 @@
 // Is the memory that a kernel uses the device's, do the host's copies fit it, and does the host keep off it?
 #include "checks/launch.h"
+#include "checks/unset_shared.h"
 #include "checks/witness.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -87,7 +88,7 @@ bool checkHostUse(RegionCheck& check, const HostUse& use, std::size_t position) 
   const Target place = targets(use.what.address).front();
   const Object* object = check.run.find(place.object);
   const bool freed = use.kind == HostUse::Kind::Free;
-  const bool managed = object && object->site.node->as<ir::Space>() == ir::Space::Managed;
+  const bool managed = object && object->site && object->site.node->as<ir::Space>() == ir::Space::Managed;
   if (!object || (freed     ? use.launched > position
                   : managed ? position >= use.launched || position < use.awaited
                             : check.run.hostStorage.lookup(place.object)))
@@ -111,7 +112,7 @@ bool checkHostUse(RegionCheck& check, const HostUse& use, std::size_t position) 
                         use.what.site.node->as<ir::CopyKind>() != ir::CopyKind::Plain;
     Finding& finding = check.report(
         races ? "data-race" : "host-pointer",
-        races || copies ? Severity::Warning : severityOf(check, apart, solution.values),
+        races || copies || !object->site ? Severity::Warning : severityOf(check, apart, solution.values),
         freed ? check.region.launch->site : use.what.site,
         freed   ? words("'{0}' has been freed when this kernel uses it", name)
         : races ? words("the host {0} '{1}' while the kernel may still be running", verb, name)
@@ -124,7 +125,11 @@ bool checkHostUse(RegionCheck& check, const HostUse& use, std::size_t position) 
     finding.related = {freed   ? Note{use.what.site.location(), "it is freed here"}
                        : races ? Note{check.region.launch->site.location(),
                                       "fix: call 'cudaDeviceSynchronize' after this launch"}
-                               : Note{object->site.location(), "it is allocated here"}};
+                       : object->site
+                           ? Note{object->site.location(), "it is allocated here"}
+                           : Note{object->declared, words("fix: use '{0}'", use.kind == HostUse::Kind::Read
+                                                                                ? "cudaMemcpyFromSymbol"
+                                                                                : "cudaMemcpyToSymbol")}};
     return true;
   }
   return false;
@@ -133,6 +138,7 @@ bool checkHostUse(RegionCheck& check, const HostUse& use, std::size_t position) 
 } // namespace
 
 void checkDeviceMemory(RegionCheck& check) {
+  checkUnsetShared(check);
   llvm::DenseSet<Term> seen;
   for (const Access* access : distinctAccesses(check.region)) {
     if (!check.region.launch->site || !seen.insert(access->object).second) continue;

@@ -9,18 +9,98 @@ namespace parcheck::checks {
 
 using namespace model;
 
+namespace {
+
+constexpr Int warpLanes = 32;
+
+/// A shuffle or vote whose mask names the whole warp.
+bool isForWarp(const Rendezvous& point) {
+  return point.site.node->op == ir::Op::Barrier &&
+         point.site.node->as<ir::BarrierKind>() == ir::BarrierKind::Mask;
+}
+
+/// Gives a second instance, which is on the same trip of every loop that all run.
+Substitution secondAt(const Rendezvous& point) {
+  Substitution second;
+  second.twinSince(point.fork->age);
+  for (const Scope* scope : scopesBetween(point.scope, point.fork))
+    if (scope->kind == ScopeKind::Loop && !scope->ids.front().constant())
+      second.add(scope->ids.front(), scope->ids.front());
+  return second;
+}
+
+/// A lane that has exited need not come, but a shuffle then reads no value from it.
+bool checkWarp(RegionCheck& check, const Rendezvous& point) {
+  const Launch& launch = *check.region.launch;
+  Substitution second = secondAt(point);
+  const Term own = without(point.guard, point.fork->guard);
+  Term missed = check.terms.truth(false);
+  for (const Term condition : conjuncts(own))
+    if (!condition.has(Approximate | Data) && condition.has(Instance) &&
+        llvm::all_of(symbolsSince(condition, point.fork->age),
+                     [](Term symbol) { return symbol.is(Role::Instance) || symbol.is(Role::Counter); }))
+      missed |= ~second(condition);
+  if (missed.isFalse() || !launch.site) return false;
+
+  const bool shuffles = llvm::StringRef(point.site.text()).starts_with("__shfl");
+  Term staysAway = check.terms.truth(shuffles);
+  for (const Rendezvous& other : check.region.rendezvous)
+    if (!isForWarp(other) && &other > &point && !other.guard.has(Approximate))
+      staysAway |= second(other.guard);
+    else if (other.site.text() == point.site.text() && (other.guard & point.guard).isFalse())
+      missed &= ~second(other.guard); // The lanes may meet from two branches.
+
+  // A block of unknown size is taken to have rows of whole warps.
+  const bool fixed = launch.block[0].constant() && launch.block[1].constant();
+  const Term place = fixed ? launch.rank() : launch.threadIndex[0];
+  const Term lanes = place.of(warpLanes);
+  Question question{{missed, staysAway, point.guard, eq(div(place, lanes), div(second(place), lanes))},
+                    {point.given, second(point.given)}};
+  if (!fixed)
+    question.conditions.append({eq(mod(launch.block[0], lanes), place.of(0)),
+                                eq(launch.threadIndex[1], second(launch.threadIndex[1])),
+                                eq(launch.threadIndex[2], second(launch.threadIndex[2]))});
+  // Sizes out of view may well be multiples of a warp where they only bound a loop.
+  if (llvm::any_of(scopesBetween(point.scope, point.fork), [&](const Scope* scope) {
+        return scope->kind == ScopeKind::Loop && !scope->ids.front().constant() &&
+               mentions(missed, scope->ids.front());
+      }))
+    for (const Term size : check.inputs(own))
+      question.conditions.push_back(eq(mod(size, lanes), place.of(0)));
+  // Code for whole warps does not expect rows that are shorter than one.
+  for (const Term size : check.inputs(own))
+    if (size.has(Open)) question.conditions.push_back(ge(size, warpLanes));
+  const solve::Solution solution = check.glance(question);
+  if (!solution.possible()) return false;
+  TermList ids = idsAround(point.scope);
+  ids.append(second(ids));
+  const solve::Valuation values = check.smallest(question, ids, solution.values);
+  Finding& finding =
+      check.report("barrier-divergence", Severity::Warning, point.site,
+                   words("the mask of this '{0}' names the whole warp, but not all its lanes reach it",
+                         point.site.text()));
+  const std::string with = recordInputs(check, finding, question, values);
+  finding.related.push_back(
+      {finding.location, words("{0}{1} comes here, and {2} does not", with,
+                               InstanceView(check, values).who(point.scope).instance,
+                               InstanceView(check, values, &second).who(point.scope).instance)});
+  noteCalls(check, finding, point.scope);
+  return true;
+}
+
+} // namespace
+
 void checkDivergence(RegionCheck& check) {
   if (!check.wants("barrier-divergence")) return;
+  llvm::DenseSet<Term> seenInWarp;
+  for (const Rendezvous& point : check.region.rendezvous)
+    if (isForWarp(point) && seenInWarp.insert(point.guard).second && checkWarp(check, point)) break;
   llvm::DenseSet<Term> seen;
   for (const Rendezvous& point : check.region.rendezvous) {
-    if (point.guard->newest <= point.fork->age || point.fork->implied || !seen.insert(point.guard).second)
+    if (isForWarp(point) || point.guard->newest <= point.fork->age || point.fork->implied ||
+        !seen.insert(point.guard).second)
       continue;
-    // The second instance is on the same trip of every loop that all run.
-    Substitution second;
-    second.twinSince(point.fork->age);
-    for (const Scope* scope : scopesBetween(point.scope, point.fork))
-      if (scope->kind == ScopeKind::Loop && !scope->ids.front().constant())
-        second.add(scope->ids.front(), scope->ids.front());
+    Substitution second = secondAt(point);
     const Term own = without(point.guard, point.fork->guard);
     const Term missed = ~second(own);
     const Question question{{missed, point.guard}, {point.given, second(point.given)}};

@@ -27,7 +27,9 @@ void checkPlainly(RegionCheck& check) {
         lock ? "lock-misuse" : "loop-carried-dependence", severityOf(check, hazard.guard, solution.values),
         hazard.site,
         words(lock ? "the lock '{0}' is taken, but was never initialized"
-                   : "the body changes '{0}', but the iterations were divided before any of them ran",
+              : hazard.site.node->op == ir::Op::Clause
+                  ? "an iteration changes '{0}' by another amount than the step of 'linear'"
+                  : "the body changes '{0}', but the iterations were divided before any of them ran",
               hazard.site.text()));
     finding.subject = hazard.site.text();
     if (lock)

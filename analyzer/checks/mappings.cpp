@@ -1,5 +1,6 @@
 // Map clauses with the wrong direction or too short a section, and copies that are not updated.
 #include "checks/race_report.h"
+#include "checks/unmapped.h"
 #include "checks/witness.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -183,6 +184,36 @@ void checkDirection(RegionCheck& check, const Mapping& mapping, llvm::ArrayRef<c
     finding.related.push_back({lost->site.location(), "the host reads its old values here"});
 }
 
+/// A section that is only copied back replaces all the host's values, even where the device made none.
+void checkFilled(RegionCheck& check, const Mapping& mapping, Term start, llvm::ArrayRef<const Access*> uses) {
+  if (mapping.clause.node->as<ClauseKind>() != ClauseKind::MapFrom || mapping.filled || mapping.inherited ||
+      mapping.clause.node->kids.size() > 2 || check.hasFindings() || !check.region.gaps.empty() ||
+      mapping.bytes.has(Approximate))
+    return;
+  for (const Term edge : {start, start + mapping.bytes - uses.front()->size}) {
+    const auto misses = [&](const Access* use) {
+      return !use->writes() ||
+             check
+                 .glance(
+                     {{le(use->offset, edge), lt(edge, use->offset + use->size), use->guard}, {use->given}})
+                 .impossible();
+    };
+    if (!llvm::all_of(uses, misses) ||
+        !check.glance({{uses.front()->guard, ge(mapping.bytes, 1)}, {uses.front()->given}}).possible())
+      continue;
+    const std::string& name = mapping.clause.text();
+    const std::string what = words("the {0} element of '{1}' is copied back, but the device never writes it",
+                                   edge == start ? "first" : "last", name);
+    // What the host does with memory of its own afterwards is not followed.
+    if (const Object* object = check.run.find(uses.front()->object);
+        object && object->space != ir::Space::Unknown)
+      return check.undecided(mapping.clause, what);
+    return suggestCopying(report(check, Severity::Warning, mapping, uses.front()->site, what,
+                                 "map '" + name + "' with '" + check.dialect.mapBoth + "'"),
+                          mapping);
+  }
+}
+
 /// While data is mapped the host and the device each have a copy, and only an update joins the two.
 bool checkUpdates(RegionCheck& check, const Mapping& mapping, llvm::ArrayRef<const Access*> uses) {
   const std::string& name = mapping.clause.text();
@@ -210,38 +241,6 @@ bool checkUpdates(RegionCheck& check, const Mapping& mapping, llvm::ArrayRef<con
     }
   }
   return false;
-}
-
-/// Whether the scope runs on a device that reaches only what is mapped. With a condition, it may be meant for
-/// the host wherever memory is not shared.
-bool needsMaps(const Scope* scope) {
-  return scope->kind == ScopeKind::Target &&
-         llvm::none_of(llvm::drop_end(scope->site.node->kids), [](const ir::Node& clause) {
-           return clause.as<ClauseKind>() == ClauseKind::Unified || clause.as<ClauseKind>() == ClauseKind::If;
-         });
-}
-
-/// OpenMP maps a pointer that no clause names as a section of no elements.
-void checkUnmapped(RegionCheck& check) {
-  for (const Access& access : check.region.accesses) {
-    const Object* object = check.run.find(access.object);
-    if (!object || object->space != ir::Space::Heap || object->mapped || object->escaped || access.implicit)
-      continue;
-    for (const Scope* scope : scopesBetween(access.scope)) {
-      if (!needsMaps(scope) || scope->contains(object->scope) ||
-          !check.ask({{access.guard}, {access.given}}).possible())
-        continue;
-      const std::string name = bufferName(check, access);
-      Finding& finding =
-          check.report("target-mapping", Severity::Warning, access.site,
-                       "'" + name + "' points to the host's memory, and no clause maps what it points to");
-      finding.subject = name;
-      finding.related = {
-          {object->site.location(), "it is allocated here"},
-          {scope->site.location(), "fix: map a section of it, as in 'map(" + name + "[0:length])'"}};
-      return;
-    }
-  }
 }
 
 /// Mapping a container copies its pointer and its size, and none of its elements.
@@ -284,7 +283,10 @@ bool checkLength(RegionCheck& check, const Mapping& mapping, const Object& objec
 } // namespace
 
 void checkMappings(RegionCheck& check) {
-  if (!check.dialect.isOpenAcc() && check.wants("target-mapping")) checkUnmapped(check);
+  if (!check.dialect.isOpenAcc() && check.wants("target-mapping")) {
+    checkUnmapped(check);
+    checkDeclared(check);
+  }
   llvm::DenseSet<Term> overrun;
   for (const Access& access : check.region.accesses)
     if (const Object* copy = check.run.find(access.object);
@@ -312,8 +314,10 @@ void checkMappings(RegionCheck& check) {
     if (llvm::none_of(
             uses,
             [&](const Access* use) { return checkSection(check, mapping, places.front().offset, *use); }) &&
-        !checkUpdates(check, mapping, uses))
+        !checkUpdates(check, mapping, uses)) {
       checkDirection(check, mapping, uses);
+      checkFilled(check, mapping, places.front().offset, uses);
+    }
   }
 }
 

@@ -119,6 +119,9 @@ void Executor::noteRead(const Node& node, Term address, Term value) {
     Object* object = run_.objectOf.lookup(target.object);
     if (!object) continue;
     if (!open_.region && published_.contains(value)) object->readAfterRegion = true;
+    if (!open_.region && object->space == ir::Space::Static)
+      for (const auto& variable : setByThreads_)
+        object->readAfterRegion |= globals_.lookup(variable.getKey()) == target.object;
     if (object->clause && value && value.has(Uninitialized | Pending))
       hazard(Hazard::Kind::UninitializedRead, site(node), object->clause, target.condition, value);
     else if (object->setBy && value && value.has(Uninitialized))
@@ -176,7 +179,8 @@ Term Executor::copy(const Node& node) {
     return to;
   }
   if (kind == ir::CopyKind::ToHost) noteHostUse(node, to, bytes, HostUse::Kind::Write);
-  if (kind == ir::CopyKind::ToDevice) noteHostUse(node, from, bytes, HostUse::Kind::Read);
+  if (kind == ir::CopyKind::ToDevice || (kind == ir::CopyKind::Plain && node.kids.size() == 3))
+    noteHostUse(node, from, bytes, HostUse::Kind::Read);
   if (kind != ir::CopyKind::Silent) {
     noteRead(node.kids[1], from, {});
     record(node.kids[1].text.empty() ? node : node.kids[1], from, bytes, {});
@@ -225,6 +229,7 @@ Term Executor::touch(const Node& node) {
     noteRead(node, address, {});
     return address;
   }
+  if (fill && node.kids[2].text == "memset") noteHostUse(node, address, bytes, HostUse::Kind::Write);
   if (fill && !open_.region)
     run_.transfers.push_back({site(node), address, bytes, state_.path & state_.given});
   overwrite(address, bytes, static_cast<bool>(fill));
@@ -267,7 +272,7 @@ void Executor::record(const Node& node, Term address, Term bytes, const Recorded
   if (const auto places = targets(address);
       places.size() == 1 && places[0].object && places[0].offset.constant())
     if (const Object* object = run_.find(places[0].object);
-        object && !object->array && !object->setForOne &&
+        object && !object->array && object->space != ir::Space::ThreadLocal &&
         (!object->clause || object->clause.node->as<ir::ClauseKind>() == ir::ClauseKind::Counter)) {
       const Scope* fork = innermostFork();
       if (fork && fork->contains(object->scope) && (!open_.tasks || object->name.empty())) return;

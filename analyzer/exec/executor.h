@@ -309,6 +309,8 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   Term clocks_;
   Term lockCounts_;
   std::vector<model::Mapping> mapped_; ///< What the device holds, by `target data` and `target enter data`.
+  /// The host's stores to `declare target` variables that no update has followed; `value` is the address.
+  std::vector<model::Hazard> notUpdated_;
 
   // Of the access being evaluated.
   llvm::DenseMap<Term, Term> inRows_; ///< For an address, what Access::inRows says.

@@ -30,6 +30,17 @@ auto mappingsOf(std::vector<Mapping>& mappings, Term object) {
       mappings, [object](const Mapping& mapping) { return object && objectOf(mapping.address) == object; });
 }
 
+void dropStoresTo(std::vector<Hazard>& stores, Term object) {
+  llvm::erase_if(stores, [&](const Hazard& store) { return objectOf(store.value) == object; });
+}
+
+/// What the lowering says of the global variable that an access names, if it names one.
+llvm::StringRef markOfVariable(const Node& access) {
+  const Node* place = access.kids.data();
+  while (place->op == ir::Op::Offset) place = place->kids.data();
+  return place->op == ir::Op::Global ? llvm::StringRef(place->text) : "";
+}
+
 } // namespace
 
 void Executor::target(const Node& node) {
@@ -47,6 +58,7 @@ void Executor::target(const Node& node) {
     region.mappings.back().inherited = index < outer;
     if (mapping.hostWrite) region.hazards.push_back(*mapping.hostWrite);
   }
+  llvm::append_range(region.hazards, notUpdated_);
   Term limit = clauseValue(node, ClauseKind::ThreadLimit);
   // All the device's threads agree on it, so it is older than they are.
   if (!limit) limit = terms_.symbol("omp_get_max_threads()", Role::Input, {1, rangeOf(ir::intType).high});
@@ -62,6 +74,7 @@ void Executor::target(const Node& node) {
   deprivatize(node, copies);
   for (const Access& access : llvm::drop_begin(region.accesses, firstAccess)) {
     if (!access.writes()) continue;
+    dropStoresTo(notUpdated_, objectOf(access.offset));
     for (const Target& place : targets(access.offset))
       for (Mapping& mapping : mappingsOf(mapped_, place.object)) {
         mapping.filled = true;
@@ -122,6 +135,7 @@ void Executor::moveData(const Node& node) {
 }
 
 void Executor::updateMapping(const Node& directive, ClauseKind kind, Term object) {
+  dropStoresTo(notUpdated_, object);
   if (copiesOut(kind) && object && memory_.contents(state_, object).loss)
     memory_.edit(state_, object).loss.reset();
   for (Mapping& mapping : mappingsOf(mapped_, object)) {
@@ -160,6 +174,12 @@ void Executor::noteHostAccess(const Node& node, Term address, const Recorded& wh
         return read.kind == Hazard::Kind::LostValue && read.value == objectOf(address) &&
                read.scope == scope_ && what.stored.has(Data);
       });
+  if ((node.op == ir::Op::Store || node.op == ir::Op::Update) && node.type != ir::pointerType &&
+      objectOf(address) && markOfVariable(node) == "declare target") {
+    dropStoresTo(notUpdated_, objectOf(address));
+    notUpdated_.push_back({Hazard::Kind::DeviceReadsOld, site(node), site(node), scope_, state_.path,
+                           terms_.truth(true), address});
+  }
   // A pointer gets its value on the device when what it points to is mapped.
   if (mapped_.empty() || what.vague || (what.stored && what.stored->sort == Sort::Pointer)) return;
   for (Mapping& mapping : mappingsOf(mapped_, objectOf(address))) {
@@ -178,10 +198,10 @@ void Executor::noteHostAccess(const Node& node, Term address, const Recorded& wh
 void Executor::noteHostUse(const Node& node, Term address, Term bytes, HostUse::Kind kind) {
   if (open_.region || state_.dead()) return;
   const Object* object = run_.find(objectOf(address));
-  if (!object || object->space != ir::Space::Device || !object->site ||
-      object->site.node->op != ir::Op::Allocate)
+  if (!object || object->space != ir::Space::Device) return;
+  if (object->site ? object->site.node->op != ir::Op::Allocate : markOfVariable(node) != "out of reach")
     return;
-  const auto space = object->site.node->as<ir::Space>();
+  const auto space = object->site ? object->site.node->as<ir::Space>() : ir::Space::DeviceOnly;
   if (kind == HostUse::Kind::Free || space == ir::Space::DeviceOnly ||
       (space == ir::Space::Managed && awaited_ < run_.regions.size()))
     run_.hostUses.push_back(
@@ -191,6 +211,7 @@ void Executor::noteHostUse(const Node& node, Term address, Term bytes, HostUse::
 /// Code that is out of view may move any data either way, and wait for any kernel.
 void Executor::doubtMappings() {
   awaited_ = run_.regions.size();
+  notUpdated_.clear();
   for (Mapping& mapping : mapped_) {
     if (mapping.clause.node->kids.size() > 2) continue; // Nothing but its kernel uses an accessor.
     mapping.filled = true;

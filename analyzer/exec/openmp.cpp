@@ -29,6 +29,13 @@ unsigned loopCount(const Node& directive) {
   return static_cast<unsigned>(count);
 }
 
+/// When what an iteration adds to a linear variable surely is not its step.
+Term missesStep(Term added, Term step) {
+  return added.has(Approximate | Pending) || !(added - step)->range.within({-(1 << 20), 1 << 20})
+             ? added.of(0)
+             : ne(added, step);
+}
+
 /// The teams of a league that ask for the same number of threads get the same.
 Term teamSize(Run& run, ScopeKind kind, Term most, bool inLeague) {
   const std::string name = kind == ScopeKind::Team ? "omp_get_num_threads()" : "omp_get_num_teams()";
@@ -280,17 +287,25 @@ void Executor::iteration(const Node& node) {
     mine &= direct && has(directive, ClauseKind::StaticSchedule) ? evenly(chunk) : owns(*scope, {}, work);
     if (direct && !chunk) scope->usualOwner = evenly(constant(0));
   }
+  std::vector<std::pair<PrivateCopy, Term>> starts;
   for (const PrivateCopy& linear : open_.linear)
-    if (run_.find(linear.copy)->scope->contains(scope_))
-      write(linear.copy, linear.clause->type,
-            counters.size() == 1 ? linear.start + counters.front() * linear.step
-                                 : memory_.unknown(linear.clause->type));
+    if (run_.find(linear.copy)->scope->contains(scope_)) {
+      starts.emplace_back(linear, counters.size() == 1 ? linear.start + counters.front() * linear.step
+                                                       : memory_.unknown(linear.clause->type));
+      write(linear.copy, linear.clause->type, starts.back().second);
+    }
 
   // The loop goes on to the next trip whoever runs this one, so the condition is only a guard.
   const Term entry = state_.path;
   const std::pair order(open_.sinks, open_.afterSource);
   state_.path &= mine;
   structured(node.kids.front());
+  // A body that leaves the variable alone means the clause to step it.
+  for (const auto& [linear, start] : starts)
+    if (const Term now = read(linear.copy, linear.clause->type);
+        now != start && run_.find(linear.copy)->directive.samePlace(scope_->parent->site))
+      hazard(Hazard::Kind::CounterChanged, site(*linear.clause), site(*linear.clause),
+             missesStep(now - start, linear.step));
   if (const Node& loop = *scope_->site.node; scope_->index && scope_->index.has(Pending)) {
     const Node& variable = loop.kids[1];
     const Term place = eval(variable.kids[0]);

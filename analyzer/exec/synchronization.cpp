@@ -116,6 +116,14 @@ Term Executor::barrier(const Node& node, ir::BarrierKind kind) {
   if (!group || state_.dead()) return constant(0);
   const auto tick = [&](Clock which) { setClock(which, clock(which) + 1); };
   std::optional<Launch>& launch = open_.region->launch;
+  if (kind == ir::BarrierKind::Mask && node.kids.size() == 2) {
+    // A shuffle or vote. Only one that names the whole warp is checked.
+    const auto mask = eval(node.kids[0]).constant();
+    const auto width = eval(node.kids[1]).constant();
+    if (launch && mask && static_cast<std::uint32_t>(*mask) == UINT32_MAX && width && *width % warpLanes == 0)
+      rendezvous(node, group);
+    return constant(0);
+  }
   if (kind >= ir::BarrierKind::Warp && launch) return warpBarrier(node, group);
   for (const HeldLock& lock : heldLocks())
     if (lock.holder == group) hazard(Hazard::Kind::LockHandedOver, site(node), {}, lock.held);

@@ -3,6 +3,7 @@
 #include "lower/function_lowering.h"
 #include "lower/mpi/mpi.h"
 
+#include <clang/AST/Attr.h>
 #include <clang/AST/DeclOpenMP.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprOpenMP.h>
@@ -297,6 +298,11 @@ Node FunctionLowering::variable(const DeclRefExpr* name) {
                : gap(name, "'" + variable->getNameAsString() + "' is used before it is declared",
                      ir::pointerType);
   Node place = at(name, make(Op::Global, ir::pointerType, unit.globalIndex(variable)));
+  if (!variable->getType().isConstant(context) && cuda::isOutOfReach(*this, variable))
+    place.text = "out of reach";
+  if (const auto kind = OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(variable);
+      kind && *kind != OMPDeclareTargetDeclAttr::MT_Link)
+    place.text = "declare target";
   return variable->getType()->isReferenceType() ? access(name, load(std::move(place), ir::pointerType))
                                                 : place;
 }

@@ -132,6 +132,15 @@ std::optional<Node> deviceFunction(LibraryCall& call) {
     wait.type = call.type;
     return call.done(std::move(wait));
   }
+  if (name.starts_with("__") && name.ends_with("_sync") && call.size() >= 2 &&
+      call.typeOf(0)->isIntegerType()) {
+    // A second operand, the width of a shuffle or zero, says that the lanes meet but order no memory.
+    Node meeting = barrier(call, ir::BarrierKind::Mask);
+    meeting.kids = nodes(call.scalar(0), name.starts_with("__shfl")
+                                             ? call.size() > 3 ? call.scalar(3) : integer(warpLanes)
+                                             : integer(0));
+    call.add(std::move(meeting));
+  }
   if (llvm::any_of(std::array{"__shfl", "__ballot", "__any", "__all", "__match_", "__reduce_", "__activemask",
                               "__threadfence"},
                    [&](const char* start) { return name.starts_with(start); }))
@@ -204,23 +213,7 @@ Node kernelArgument(FunctionLowering& function, const CallSite& site, unsigned i
   const bool taken = unary && unary->getOpcode() == UO_AddrOf;
   const auto* name = dyn_cast<DeclRefExpr>(taken ? unary->getSubExpr()->IgnoreParens() : given);
   const ValueDecl* variable = name && (taken || name->getType()->isArrayType()) ? name->getDecl() : nullptr;
-  const auto isOnDevice = [&](const Attr* attribute) {
-    return isa<CUDADeviceAttr, CUDAConstantAttr>(attribute) && !attribute->isImplicit();
-  };
-  if (!variable || !isa<VarDecl>(variable) || function.onDevice ||
-      llvm::none_of(variable->attrs(), isOnDevice))
-    return function.argument(site, index);
-  // Clang knows no `__managed__`, so only the source shows it.
-  const SourceManager& sources = function.context.getSourceManager();
-  const auto start = sources.getExpansionLoc(variable->getBeginLoc());
-  const llvm::StringRef text = Lexer::getSourceText(
-      CharSourceRange::getCharRange(
-          sources.translateLineCol(sources.getFileID(start), sources.getExpansionLineNumber(start), 1),
-          sources.getExpansionLoc(variable->getLocation())),
-      sources, function.context.getLangOpts());
-  if (text.contains_insensitive("managed") ||
-      (!text.contains("__device__") && !text.contains("__constant__")))
-    return function.argument(site, index);
+  if (!variable || !isOutOfReach(function, variable)) return function.argument(site, index);
   return named(variable->getNameAsString(),
                function.at(given, allocate(ir::Space::Heap, function.bytesOf(name->getType()))));
 }
@@ -313,6 +306,24 @@ std::optional<Node> runtimeFunction(LibraryCall& call) {
 }
 
 } // namespace
+
+bool isOutOfReach(const FunctionLowering& function, const ValueDecl* variable) {
+  const auto isOnDevice = [&](const Attr* attribute) {
+    return isa<CUDADeviceAttr, CUDAConstantAttr>(attribute) && !attribute->isImplicit();
+  };
+  if (!isa<VarDecl>(variable) || function.onDevice || llvm::none_of(variable->attrs(), isOnDevice))
+    return false;
+  // Clang knows no `__managed__`, so only the source shows it.
+  const SourceManager& sources = function.context.getSourceManager();
+  const auto start = sources.getExpansionLoc(variable->getBeginLoc());
+  const llvm::StringRef text = Lexer::getSourceText(
+      CharSourceRange::getCharRange(
+          sources.translateLineCol(sources.getFileID(start), sources.getExpansionLineNumber(start), 1),
+          sources.getExpansionLoc(variable->getLocation())),
+      sources, function.context.getLangOpts());
+  return !text.contains_insensitive("managed") &&
+         (text.contains("__device__") || text.contains("__constant__"));
+}
 
 std::optional<Node> builtinValue(const Expr* expression) {
   if (const auto* pseudo = dyn_cast<PseudoObjectExpr>(expression))

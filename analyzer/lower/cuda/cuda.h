@@ -9,6 +9,8 @@ class LibraryCall;
 
 namespace parcheck::lower::cuda {
 
+/// Whether it is a variable in the device's memory, and the function runs on the host.
+bool isOutOfReach(const FunctionLowering& function, const clang::ValueDecl* variable);
 /// `threadIdx.x` and its kin.
 std::optional<Node> builtinValue(const clang::Expr* expression);
 /// The address of a copy of `threadIdx` or its kin.

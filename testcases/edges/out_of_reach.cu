@@ -1,0 +1,32 @@
+// The host's own use of the device's memory.
+#include <cstring>
+
+__global__ void clear_by_host(float *x) { x[threadIdx.x] *= 2; }
+__global__ void copy_by_host(float *x) { x[threadIdx.x] *= 2; }
+__global__ void by_runtime(float *x) { x[threadIdx.x] *= 2; } // verdict: safe-if
+
+void launch(float *result) {
+  float *a, *b, *c;
+  cudaMalloc(&a, 32 * sizeof(float));
+  cudaMalloc(&b, 32 * sizeof(float));
+  cudaMalloc(&c, 32 * sizeof(float));
+  memset(a, 0, 32 * sizeof(float)); // expect: error cuda-host-pointer: the host writes
+  clear_by_host<<<1, 32>>>(a);
+  copy_by_host<<<1, 32>>>(b);
+  memcpy(result, b, 32 * sizeof(float)); // expect: error cuda-host-pointer: the host reads
+  cudaMemset(c, 0, 32 * sizeof(float));
+  by_runtime<<<1, 32>>>(c);
+  cudaMemcpy(result, c, 32 * sizeof(float), cudaMemcpyDeviceToHost);
+}
+
+__device__ int named, fetched;
+__global__ void count_named() { atomicAdd(&named, 1); }
+__global__ void count_fetched() { atomicAdd(&fetched, 1); } // verdict: safe
+
+int counts() {
+  count_named<<<1, 32>>>();
+  count_fetched<<<1, 32>>>();
+  int copy;
+  cudaMemcpyFromSymbol(&copy, fetched, sizeof copy);
+  return copy + named; // expect: warning cuda-host-pointer: the host reads 'named'
+}
