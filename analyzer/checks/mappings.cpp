@@ -190,12 +190,14 @@ void checkFilled(RegionCheck& check, const Mapping& mapping, Term start, llvm::A
       mapping.clause.node->kids.size() > 2 || check.hasFindings() || !check.region.gaps.empty() ||
       mapping.bytes.has(Approximate))
     return;
-  for (const Term edge : {start, start + mapping.bytes - uses.front()->size}) {
+  // A whole element, since a record may end in padding.
+  const Term element = max(uses.front()->size, start.of(stride(uses.front()->offset)));
+  for (const Term edge : {start, start + mapping.bytes - element}) {
     const auto misses = [&](const Access* use) {
       return !use->writes() ||
              check
-                 .glance(
-                     {{le(use->offset, edge), lt(edge, use->offset + use->size), use->guard}, {use->given}})
+                 .glance({{lt(use->offset, edge + element), lt(edge, use->offset + use->size), use->guard},
+                          {use->given}})
                  .impossible();
     };
     if (!llvm::all_of(uses, misses) ||

@@ -39,3 +39,16 @@ void updated(double *a, int n) {
 #pragma omp target teams distribute parallel for map(tofrom : a[0 : n]) // verdict: safe-if
   for (int i = 0; i < n; i++) a[i] *= factor;
 }
+
+struct Padded {
+  double value;
+  int kind;
+};
+
+void padding_unwritten(struct Padded *a, int n) {
+#pragma omp target teams distribute parallel for map(from : a[0 : n]) // verdict: safe-if
+  for (int i = 0; i < n; i++) {
+    a[i].kind = 2;
+    a[i].value = 1;
+  }
+}
