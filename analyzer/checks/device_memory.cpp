@@ -83,6 +83,26 @@ void checkUnset(RegionCheck& check, const Access& access) {
                      {variable.site.location(), "it is declared here"}};
 }
 
+/// The host reads the kernel's results while they are still being copied.
+bool checkEarlyRead(RegionCheck& check, const HostUse& use, std::size_t position) {
+  const auto writes = [&](const Access& access) {
+    return access.writes() && access.object == targets(use.what.address).front().object;
+  };
+  const Question question{{without(use.what.context, check.region.context)}};
+  if (position >= use.launched || question.conditions.front().has(Approximate | Pending) ||
+      llvm::none_of(check.region.accesses, writes))
+    return false;
+  const solve::Solution solution = check.ask(question);
+  if (!solution.possible()) return false;
+  Finding& finding = check.report("data-race", Severity::Warning, use.what.site,
+                                  "the host reads '" + use.what.site.text() +
+                                      "' while 'cudaMemcpyAsync' may still be writing it");
+  finding.subject = use.what.site.text();
+  recordInputs(check, finding, question, solution.values);
+  finding.related = {{finding.location, "fix: call 'cudaStreamSynchronize' after the copy"}};
+  return true;
+}
+
 /// The host's own use of a buffer that the kernel uses. `position` is the kernel's among the regions.
 bool checkHostUse(RegionCheck& check, const HostUse& use, std::size_t position) {
   const Target place = targets(use.what.address).front();
@@ -167,7 +187,9 @@ void checkDeviceMemory(RegionCheck& check) {
   const auto own =
       llvm::find_if(check.run.regions, [&](const Region& region) { return &region == &check.region; });
   for (const HostUse& use : check.run.hostUses)
-    if (checkHostUse(check, use, own - check.run.regions.begin())) break;
+    if ((use.kind == HostUse::Kind::EarlyRead ? checkEarlyRead
+                                              : checkHostUse)(check, use, own - check.run.regions.begin()))
+      break;
 }
 
 } // namespace parcheck::checks

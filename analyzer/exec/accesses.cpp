@@ -179,6 +179,9 @@ Term Executor::copy(const Node& node) {
     return to;
   }
   if (kind == ir::CopyKind::ToHost) noteHostUse(node, to, bytes, HostUse::Kind::Write);
+  if (kind == ir::CopyKind::ToHost && node.kids[2].text == "cudaMemcpyAsync" && objectOf(from) &&
+      !state_.dead())
+    arriving_.emplace(Transfer{site(node), from, bytes, state_.path}, to);
   if (kind == ir::CopyKind::ToDevice || (kind == ir::CopyKind::Plain && node.kids.size() == 3))
     noteHostUse(node, from, bytes, HostUse::Kind::Read);
   if (kind != ir::CopyKind::Silent) {

@@ -306,6 +306,8 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   llvm::StringSet<> setByThreads_; ///< Thread-local variables to which a team has given values.
   llvm::DenseMap<Term, const ir::Routine*> functions_;
   std::size_t awaited_ = 0; ///< The regions before the latest call that may have waited for kernels.
+  /// The source of the latest asynchronous copy to the host, and where it goes, until a call that may wait.
+  std::optional<std::pair<model::Transfer, Term>> arriving_;
   Term clocks_;
   Term lockCounts_;
   std::vector<model::Mapping> mapped_; ///< What the device holds, by `target data` and `target enter data`.

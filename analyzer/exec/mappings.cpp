@@ -202,6 +202,17 @@ void Executor::noteHostUse(const Node& node, Term address, Term bytes, HostUse::
   if (object->site ? object->site.node->op != ir::Op::Allocate : markOfVariable(node) != "out of reach")
     return;
   const auto space = object->site ? object->site.node->as<ir::Space>() : ir::Space::DeviceOnly;
+  // Only a copy to pinned memory returns early.
+  if (arriving_ && space == ir::Space::Device && node.op == ir::Op::Load &&
+      objectOf(arriving_->second) == objectOf(address)) {
+    const auto& [copy, to] = *arriving_;
+    const Term distance = targets(address).front().offset - targets(to).front().offset;
+    run_.hostUses.push_back(
+        {HostUse::Kind::EarlyRead,
+         {site(node), copy.address, bytes,
+          state_.path & state_.given & copy.context & ge(distance, 0) & lt(distance, copy.bytes)},
+         run_.regions.size()});
+  }
   if (kind == HostUse::Kind::Free || space == ir::Space::DeviceOnly ||
       (space == ir::Space::Managed && awaited_ < run_.regions.size()))
     run_.hostUses.push_back(
@@ -211,6 +222,7 @@ void Executor::noteHostUse(const Node& node, Term address, Term bytes, HostUse::
 /// Code that is out of view may move any data either way, and wait for any kernel.
 void Executor::doubtMappings() {
   awaited_ = run_.regions.size();
+  arriving_.reset();
   notUpdated_.clear();
   for (Mapping& mapping : mapped_) {
     if (mapping.clause.node->kids.size() > 2) continue; // Nothing but its kernel uses an accessor.

@@ -295,7 +295,8 @@ struct Transfer {
 
 /// What the host itself does with memory that was allocated for a device.
 struct HostUse {
-  enum class Kind : std::uint8_t { Read, Write, Free };
+  /// An early read is one of the copy of this memory, which is still on its way to the host.
+  enum class Kind : std::uint8_t { Read, Write, Free, EarlyRead };
   Kind kind = Kind::Read;
   Transfer what;
   std::size_t launched = 0; ///< The regions before it.

@@ -30,3 +30,20 @@ int counts() {
   cudaMemcpyFromSymbol(&copy, fetched, sizeof copy);
   return copy + named; // expect: warning cuda-host-pointer: the host reads 'named'
 }
+
+__global__ void read_early(float *x) { x[threadIdx.x] = 1; }
+__global__ void read_after_wait(float *x) { x[threadIdx.x] = 1; } // verdict: safe-if
+
+float fetch(cudaStream_t stream) {
+  float *a, *b, *pinned;
+  cudaMalloc(&a, 32 * sizeof(float));
+  cudaMalloc(&b, 32 * sizeof(float));
+  cudaMallocHost(&pinned, 64 * sizeof(float));
+  read_after_wait<<<1, 32, 0, stream>>>(a);
+  cudaMemcpyAsync(pinned, a, 32 * sizeof(float), cudaMemcpyDeviceToHost, stream);
+  cudaStreamSynchronize(stream);
+  read_early<<<1, 32, 0, stream>>>(b);
+  cudaMemcpyAsync(pinned + 32, b, 32 * sizeof(float), cudaMemcpyDeviceToHost, stream);
+  const float first = pinned[0];
+  return first + pinned[32]; // expect: warning cuda-data-race: cudaMemcpyAsync
+}

@@ -283,7 +283,7 @@ std::optional<Node> runtimeFunction(LibraryCall& call) {
     call.add(call.accessTo(call.expressions[1], store(arguments[1], pitch)));
     allocated(binary(Operator::Multiply, pitch, arguments[3]));
   } else if (call.is({"cudaMemcpy", "cudaMemcpyAsync"})) {
-    transfer(directionOf(call), arguments[0], arguments[1], arguments[2]);
+    transfer(directionOf(call), arguments[0], arguments[1], named(call.name, arguments[2]));
   } else if (call.is({"cudaFree", "cudaFreeHost"})) {
     call.touch(ir::TouchKind::Free, call.expressions[0], arguments[0], integer(0));
   } else if (call.name == "cudaHostRegister") {
