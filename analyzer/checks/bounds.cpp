@@ -69,8 +69,10 @@ public:
     const auto isUnexplained = [](Term asked) {
       return asked && !asked.constant() && asked.has(Approximate | Floating);
     };
-    if (dependsOnShape(check_, question_) ||
-        (isGlobal(check_, access_) && llvm::any_of(launch_.askedGrid, isUnexplained)))
+    const bool followsGrid = isGlobal(check_, access_) || llvm::any_of(launch_.blockIndex, [&](Term id) {
+                               return id && mentions(access_.offset, id);
+                             });
+    if (dependsOnShape(check_, question_) || (followsGrid && llvm::any_of(launch_.askedGrid, isUnexplained)))
       return check_.undecided(
                  access_.site,
                  "whether " + text +

@@ -1,5 +1,6 @@
 // Map clauses with the wrong direction or too short a section, and copies that are not updated.
 #include "checks/race_report.h"
+#include "checks/trials.h"
 #include "checks/unmapped.h"
 #include "checks/witness.h"
 

@@ -1,7 +1,7 @@
 // Conditions on a function's inputs that would rule a conflict out, and that nothing suggests are met.
 #pragma once
 
-#include "checks/trials.h"
+#include "checks/region_check.h"
 
 namespace parcheck::checks {
 

@@ -273,7 +273,9 @@ Node FunctionLowering::address(const Expr* expression) {
   if (const auto* literal = dyn_cast<CompoundLiteralExpr>(expression))
     return temporary(literal->getInitializer());
   if (isa<StringLiteral, PredefinedExpr, CXXTypeidExpr>(expression)) return literalData();
-  return convert(scalar(expression), ir::pointerType);
+  Node computed = scalar(expression);
+  if (computed.op == Op::Gap) computed.type = ir::pointerType; // It stands for the place, not for the value.
+  return convert(std::move(computed), ir::pointerType);
 }
 
 Node FunctionLowering::variable(const DeclRefExpr* name) {

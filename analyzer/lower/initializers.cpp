@@ -199,11 +199,16 @@ Node FunctionLowering::newExpression(const CXXNewExpr* expression) {
       expression->getNumPlacementArgs() == 1 && expression->getPlacementArg(0)->getType()->isPointerType();
   const Expr* initializer = expression->getInitializer();
   const auto* construction = dyn_cast_or_null<CXXConstructExpr>(initializer);
-  Node storage =
-      placed ? value(expression->getPlacementArg(0))
-             : at(expression, allocate(ir::Space::Heap, binary(Operator::Multiply, count, bytesOf(type))));
+  // A class's own allocator decides where its objects are.
+  const auto* own = dyn_cast_or_null<CXXMethodDecl>(expression->getOperatorNew());
+  const bool fromHeap =
+      !placed && !(own && own->hasBody() && own->getNumParams() == 1 && !unit.isLibrary(own));
+  Node bytes = binary(Operator::Multiply, count, bytesOf(type));
+  Node storage = placed     ? value(expression->getPlacementArg(0))
+                 : fromHeap ? at(expression, allocate(ir::Space::Heap, std::move(bytes)))
+                            : callTo(own, nodes(convert(std::move(bytes), ir::sizeType)), expression);
   const auto* items = dyn_cast_or_null<InitListExpr>(initializer);
-  if (length && !placed && initializer && !construction && (!items || items->getNumInits() == 0)) {
+  if (length && fromHeap && initializer && !construction && (!items || items->getNumInits() == 0)) {
     storage.kids.push_back(integer(0));
     initializer = nullptr;
   }

@@ -135,6 +135,9 @@ private:
                 "-arch=native",
                 "--expt-relaxed-constexpr",
                 "--extended-lambda"};
+    // CUDA 13 dropped these names, which much code still uses.
+    llvm::append_values(words, "-DcudaThreadSynchronize=cudaDeviceSynchronize",
+                        "-DcudaThreadExit=cudaDeviceReset");
     // A driver fills private members too; 265 and 410 are the front end's complaints about that.
     if (!program.driver.empty())
       llvm::append_values(words, "-diag-suppress=265,410", "-Xcompiler=-fno-access-control");

@@ -509,3 +509,57 @@ __global__ void right_lanes_agree(const float *in, float *out) { // verdict: unk
   __syncthreads();
   out[threadIdx.x] = sums[0];
 }
+
+// Never instantiated, so the member's place is not known; it still differs between threads.
+template <class Pair> __global__ void right_dependent_member(Pair *pairs) { // verdict: unknown
+  int t = threadIdx.x;
+  pairs += t;
+  pairs[0].first /= 2;
+}
+
+dim3 shapes[2][2];
+
+struct Unified {
+  void *operator new(size_t bytes) {
+    void *place;
+    cudaMallocManaged(&place, bytes);
+    return place;
+  }
+};
+struct SharedTally : Unified {
+  int count;
+};
+struct HostTally {
+  int count;
+};
+
+__global__ void right_own_allocator(SharedTally *tally) { ++tally->count; } // verdict: safe-if
+__global__ void wrong_usual_allocator(HostTally *tally) { ++tally->count; }
+
+void tallies() {
+  right_own_allocator<<<1, 1>>>(new SharedTally);
+  wrong_usual_allocator<<<1, 1>>>(new HostTally); // expect: error cuda-host-pointer
+}
+
+struct Batch {
+  unsigned char kinds[64];
+};
+
+// The grid is a count that the host resets when the batch is full.
+__global__ void right_batch(Batch batch, int *total) { // verdict: unknown
+  if (batch.kinds[blockIdx.x])
+    atomicAdd(total, 1);
+}
+
+void batches(int rows, const long *lengths, int *total) {
+  Batch batch;
+  int filled = 0;
+  for (int row = 0; row < rows; ++row)
+    for (int item = 0; item < lengths[row]; ++item) {
+      batch.kinds[filled++] = 1;
+      if (filled == 64 || (row % 8 == 7 && item == lengths[row] - 1)) {
+        right_batch<<<filled, 32>>>(batch, total);
+        filled = 0;
+      }
+    }
+}

@@ -156,7 +156,8 @@ Node LibraryCall::yieldScalar(Node value) {
 
 Node LibraryCall::yieldFields() {
   std::size_t index = 0;
-  for (const FieldDecl* member : site.expression->getType()->getAsRecordDecl()->fields()) {
+  for (const FieldDecl* member :
+       site.expression->getType()->getBaseElementTypeUnsafe()->getAsRecordDecl()->fields()) {
     if (index >= size()) break;
     const Node place = field(*site.result, function.offsetOf(member));
     const ir::Type scalarType = function.unit.typeOf(member->getType());
