@@ -42,6 +42,7 @@ void Executor::launch(const Node& node) {
   const auto kernels = kernel ? std::vector<Classes::Choice>{{.routine = kernel}} : functionsAt(pointer);
   const TermList arguments = evalAll(llvm::ArrayRef(call.kids).slice(1, sycl ? 1 : call.kids.size() - 1));
   if (state_.dead()) return;
+  if (kernels.size() != 1) ++blindLaunches_;
   // Past so many executions, the launching function is checked once for any arguments instead.
   const bool enough =
       kernel && launch.host != run_.root && llvm::count_if(run_.regions, [&](const Region& region) {

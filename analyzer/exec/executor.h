@@ -290,6 +290,7 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   Scope* scope_ = nullptr;
   std::int64_t nextHandlerLabel_ = -1;
   long hostSteps_ = 0;
+  std::size_t blindLaunches_ = 0; ///< Through a pointer that is not known to hold one kernel.
   long regionSteps_ = 0;
   long hostLimit_ = maxHostSteps;
   long rootEffort_ = terms_.effort; ///< When the root, or the open region, began.

@@ -1,5 +1,6 @@
 // Loops. The body runs for one symbolic trip, with a placeholder for whatever earlier trips changed. A loop
-// that doubles or halves, or that fills a small local array, is unrolled instead.
+// that doubles or halves, fills a small local array or launches a few kernels from a table is unrolled
+// instead.
 #include "exec/executor.h"
 #include "exec/settings.h"
 
@@ -14,7 +15,7 @@ namespace {
 
 constexpr int maxUnrolledTrips = 65;
 constexpr Int largestOpenSize = Int{1} << 30;
-constexpr Int maxFilledTrips = 8;
+constexpr Int maxSmallTrips = 8;
 constexpr std::size_t maxUnrolledAccesses = 3000;
 constexpr std::size_t maxUnrolledRegions = 40;
 constexpr int maxPasses = 12;
@@ -40,6 +41,7 @@ public:
   bool run(bool mayUnroll) {
     const auto varying = [&](llvm::ArrayRef<Term> sources) { return x_.varyingSymbols(sources); };
     for (int pass = 1;; x_.rollBack(start_), ++pass) {
+      const std::size_t blindLaunches = x_.blindLaunches_;
       runBody();
       if (!x_.state_.dead() && (findWrites() || findNextValues())) {
         if (pass < maxPasses) continue;
@@ -51,7 +53,10 @@ public:
       mayUnroll &= !divided_ && !x_.state_.dead();
       if (mayUnroll && recurrences.isGeometric()) break;
       recurrences.solve(exitCondition(), start_.state.path);
-      if (mayUnroll && fillsSmallArray(recurrences)) break;
+      const auto trips = recurrences.lastTrip().constant();
+      if (mayUnroll && trips && *trips <= maxSmallTrips &&
+          (fillsSmallArray() || x_.blindLaunches_ > blindLaunches))
+        break;
       if (pass < maxPasses && presetPointers()) continue;
       conclude(recurrences);
       x_.leave();
@@ -229,14 +234,13 @@ private:
     return presets_.size() > before;
   }
 
-  bool fillsSmallArray(const Recurrences& recurrences) const {
-    const auto trips = recurrences.lastTrip().constant();
-    return trips && *trips <= maxFilledTrips && llvm::any_of(carried_, [&](const Carried& value) {
-             const Object* object = x_.run_.find(value.slot.object);
-             const Scope* fork = x_.innermostFork();
-             return value.slot.stride != 0 && sortOf(value.slot.type) != Sort::Real && object &&
-                    object->space == ir::Space::Stack && (!fork || !x_.isSharedIn(value.slot.object, fork));
-           });
+  bool fillsSmallArray() const {
+    return llvm::any_of(carried_, [&](const Carried& value) {
+      const Object* object = x_.run_.find(value.slot.object);
+      const Scope* fork = x_.innermostFork();
+      return value.slot.stride != 0 && sortOf(value.slot.type) != Sort::Real && object &&
+             object->space == ir::Space::Stack && (!fork || !x_.isSharedIn(value.slot.object, fork));
+    });
   }
 
   Term exitCondition() const {

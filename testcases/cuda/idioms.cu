@@ -563,3 +563,19 @@ void batches(int rows, const long *lengths, int *total) {
       }
     }
 }
+
+// Each kernel of the table has the block that stands beside it; its address may also reach other launches.
+__global__ void right_narrow(float *out) { // verdict: unknown
+  out[threadIdx.y * 8 + threadIdx.x] = threadIdx.x;
+}
+__global__ void wrong_wide(float *out) {
+  out[threadIdx.y * 16 + threadIdx.x] = threadIdx.x; // expect: error cuda-data-race
+}
+
+void from_table(float *out) {
+  void (*kernels[2])(float *) = {right_narrow, wrong_wide};
+  const dim3 blocks[2] = {dim3(8, 4), dim3(32, 4)};
+  for (int which = 0; which < 2; ++which)
+    for (int again = 0; again < 20; ++again)
+      kernels[which]<<<1, blocks[which]>>>(out);
+}
