@@ -86,7 +86,7 @@ class Timer:
 
         def parse_only() -> None:
             self.subject.empty_cache()
-            self.subject.output("--dump=ir")
+            run_once(self.subject.command("--dump=ir"))  # Kept here, its output would count in later peaks.
 
         print(f"{'the analysis alone':<28}{measure(command, parse_only).cpu:9.3f} s")
 
