@@ -31,8 +31,25 @@ void Merger::add(const Outcome& outcome) {
   unite(entry->second.reasons, outcome.verdict.reasons);
   unite(entry->second.details, outcome.verdict.details);
   if (outcome.roundSize) lucky_.emplace(outcome.verdict.location, outcome.launcher);
+  if (outcome.launcher) launched_.insert(outcome.verdict.location);
+  const bool guessed = !outcome.launcher && outcome.routine && outcome.routine->function->kernel &&
+                       outcome.routine->addressTaken;
   for (const Finding& finding : llvm::concat<const Finding>(outcome.findings, outcome.advice))
-    addFinding(finding);
+    if (guessed && finding.severity == Severity::Warning)
+      guesses_.push_back(finding);
+    else
+      addFinding(finding);
+}
+
+void Merger::settleGuesses() {
+  for (const Finding& finding : guesses_)
+    if (launched_.contains(finding.region))
+      unite(regions_.at(finding.region).reasons,
+            {{finding.location, "the kernel's address may reach a launch that is not in view, and for some "
+                                "launches: " +
+                                    finding.message}});
+    else
+      addFinding(finding);
 }
 
 void Merger::addFinding(const Finding& finding) {
@@ -72,6 +89,7 @@ void Merger::addUnreached(RegionVerdict verdict) {
 }
 
 Results Merger::results() {
+  settleGuesses();
   Results results;
   for (auto& [location, region] : regions_) {
     std::vector<Finding>& findings = findings_[location];

@@ -19,11 +19,15 @@ public:
 
 private:
   void addFinding(const Finding& finding);
+  void settleGuesses();
 
   std::map<model::Location, model::RegionVerdict> regions_;
   std::map<model::Location, std::vector<Finding>> findings_; ///< By region.
   /// The kernels, each with a function that launches it, for which some caller has only a lucky size.
   std::set<std::pair<model::Location, const ir::Routine*>> lucky_;
+  std::set<model::Location> launched_; ///< The kernels with a launch in view.
+  /// Warnings for any launch of a kernel whose address is taken. Launches in view make doubts of them.
+  std::vector<Finding> guesses_;
 };
 
 } // namespace parcheck::checks

@@ -579,3 +579,15 @@ void from_table(float *out) {
     for (int again = 0; again < 20; ++again)
       kernels[which]<<<1, blocks[which]>>>(out);
 }
+
+// For a launch that is not in view the missing guard would be a warning; the one in view fits.
+__global__ void right_by_pointer(float *out) { // verdict: unknown
+  out[blockIdx.x * blockDim.x + threadIdx.x] = 0;
+}
+
+void through_pointer(int blocks) {
+  float *out;
+  cudaMalloc(&out, blocks * 64 * sizeof(float));
+  void (*kernel)(float *) = right_by_pointer;
+  kernel<<<blocks, 64>>>(out);
+}
