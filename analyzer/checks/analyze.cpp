@@ -93,7 +93,10 @@ public:
       for (const Outcome& outcome : findings.outcomes) merger_.addGeneral(outcome);
     for (const ir::Routine* routine : routines_)
       for (const ir::Node* region : regionsOf(*routine))
-        if (!reached_.contains(region)) merger_.addUnreached(verdictFor(*routine, *region));
+        if (!reached_.contains(region))
+          merger_.addUnreached(verdictFor(*routine, *region));
+        else if (routine->orphans)
+          merger_.dropProof(locate(*routine->unit, region->span));
     if (affected_.hasMessages())
       for (const Outcome& outcome : mpi::checkPrograms(program_, options_)) merger_.add(outcome);
     return merger_.results();

@@ -88,6 +88,12 @@ void Merger::addUnreached(RegionVerdict verdict) {
   regions_.try_emplace(verdict.location, std::move(verdict));
 }
 
+void Merger::dropProof(const Location& region) {
+  if (const auto known = regions_.find(region);
+      known != regions_.end() && known->second.reasons.empty() && findings_[region].empty())
+    regions_.erase(known);
+}
+
 Results Merger::results() {
   settleGuesses();
   Results results;

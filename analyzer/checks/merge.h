@@ -13,6 +13,9 @@ public:
   /// first.
   void addGeneral(const Outcome& outcome);
   void addUnreached(model::RegionVerdict verdict);
+  /// For constructs that also run inside a team, whose region has the verdict: that one thread alone runs
+  /// them safely says nothing.
+  void dropProof(const model::Location& region);
 
   bool has(const model::Location& region) const { return regions_.contains(region); }
   model::Results results();

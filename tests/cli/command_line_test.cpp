@@ -101,6 +101,20 @@ TEST_F(CommandLine, ABaselineIsKeptWhenAFileFails) {
   EXPECT_EQ(scratch.read("known.json"), old);
 }
 
+TEST_F(CommandLine, ALoopThatRacesInATeamIsNotProvedByItsSerialCall) {
+  const std::string file = scratch.write("halves.c", R"(static void halves(int* a) {
+#pragma omp for
+  for (int i = 0; i < 8; ++i) a[i / 2] = i;
+}
+int main(void) {
+  int a[4];
+  halves(a);
+#pragma omp parallel
+  halves(a);
+})");
+  EXPECT_THAT(run({file}).out, HasSubstr("1 region: 0 safe, 0 safe under assumptions, 1 unsafe"));
+}
+
 TEST_F(CommandLine, TheManualsNameEveryOption) {
   std::string manual = readFile(PARCHECK_SOURCE_DIR "/integrations/parcheck.1");
   std::erase(manual, '\\');
