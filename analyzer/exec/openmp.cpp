@@ -55,7 +55,7 @@ Term Executor::clauseValue(const Node& directive, ClauseKind kind) {
 
 void Executor::directive(const Node& node) {
   if (state_.dead()) return;
-  if (open_.region) run_.nested.insert(&node);
+  if (open_.region && open_.region->site.node != &node) run_.nested.insert(&node);
   if (open_.region || !llvm::is_contained(frame().routine->regions, &node)) return construct(node);
   inRegion(site(node), *frame().routine, [&] { construct(node); });
 }

@@ -322,7 +322,7 @@ struct Run {
       hostRows; ///< For a pointer out of a table, the host's allocation that filled it.
   std::vector<HostUse> hostUses;
   llvm::DenseSet<Term> byteCounts;        ///< Products that have a `sizeof` among their factors.
-  llvm::DenseSet<const ir::Node*> nested; ///< Directives that were met inside a region.
+  llvm::DenseSet<const ir::Node*> nested; ///< Directives that were met inside another region.
   bool raisesSharedLimit = false; ///< The host asks for more shared memory than a kernel gets by default.
   llvm::SetVector<const ir::Routine*> skipped; ///< Reach regions, but a call to them was not followed.
 

@@ -115,6 +115,15 @@ int main(void) {
   EXPECT_THAT(run({file}).out, HasSubstr("1 region: 0 safe, 0 safe under assumptions, 1 unsafe"));
 }
 
+TEST_F(CommandLine, ALoopThatNoTeamCallsKeepsItsProof) {
+  const std::string file = scratch.write("fill.c", R"(int a[8];
+void fill(void) {
+#pragma omp for
+  for (int i = 0; i < 8; ++i) a[i] = i;
+})");
+  EXPECT_THAT(run({file}).out, HasSubstr("1 region: 1 safe"));
+}
+
 TEST_F(CommandLine, TheManualsNameEveryOption) {
   std::string manual = readFile(PARCHECK_SOURCE_DIR "/integrations/parcheck.1");
   std::erase(manual, '\\');
