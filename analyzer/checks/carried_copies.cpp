@@ -95,9 +95,7 @@ void checkLostSum(RegionCheck& check, const Object& copy, Uses uses) {
     reads += llvm::count_if(region.accesses, [&](const Access& access) {
       return access.mode == Mode::Read && isSame(check.run.find(access.object));
     });
-  if (reads > 0 || !check.region.gaps.empty() ||
-      !check.ask({{(*write)->guard}, {(*write)->given}}).possible())
-    return;
+  if (reads > 0 || !check.region.gaps.empty() || !check.isReached(**write)) return;
   report(check, **write, copy.name,
          "each thread adds to its own '{0}', and serial code then reads only the primary thread's share");
 }
@@ -185,8 +183,7 @@ void checkLocals(RegionCheck& check) {
                object.scope->kind == ScopeKind::Team && !object.scope->size.isTrue() &&
                object.scope->contains(loop);
       });
-      if (variable == check.run.objects.end() || !onlyHandsOn(*variable, *loop) ||
-          !check.ask({{access.guard}, {access.given}}).possible())
+      if (variable == check.run.objects.end() || !onlyHandsOn(*variable, *loop) || !check.isReached(access))
         continue;
       return reportCarried(check, access, name, variable->site);
     }

@@ -164,7 +164,7 @@ void checkDeviceMemory(RegionCheck& check) {
     if (!check.region.launch->site || !seen.insert(access->object).second) continue;
     const Object* object = allocationOf(check, *access);
     checkUnset(check, *access);
-    if (isHostMemory(check, *access) && check.ask({{access->guard}, {access->given}}).possible()) {
+    if (isHostMemory(check, *access) && check.isReached(*access)) {
       const std::string name = bufferName(check, *access);
       Finding& finding = check.report(
           "host-pointer", object ? Severity::Error : Severity::Warning, check.region.launch->site,

@@ -11,8 +11,6 @@ using namespace model;
 
 namespace {
 
-constexpr Int warpLanes = 32;
-
 /// A shuffle or vote whose mask names the whole warp.
 bool isForWarp(const Rendezvous& point) {
   return point.site.node->op == ir::Op::Barrier &&
@@ -53,7 +51,7 @@ bool checkWarp(RegionCheck& check, const Rendezvous& point) {
   // A block of unknown size is taken to have rows of whole warps.
   const bool fixed = launch.block[0].constant() && launch.block[1].constant();
   const Term place = fixed ? launch.rank() : launch.threadIndex[0];
-  const Term lanes = place.of(warpLanes);
+  const Term lanes = place.of(ir::warpLanes);
   Question question{{missed, staysAway, point.guard, eq(div(place, lanes), div(second(place), lanes))},
                     {point.given, second(point.given)}};
   if (!fixed)
@@ -69,7 +67,7 @@ bool checkWarp(RegionCheck& check, const Rendezvous& point) {
       question.conditions.push_back(eq(mod(size, lanes), place.of(0)));
   // Code for whole warps does not expect rows that are shorter than one.
   for (const Term size : check.inputs(own))
-    if (size.has(Open)) question.conditions.push_back(ge(size, warpLanes));
+    if (size.has(Open)) question.conditions.push_back(ge(size, ir::warpLanes));
   const solve::Solution solution = check.glance(question);
   if (!solution.possible()) return false;
   TermList ids = idsAround(point.scope);

@@ -257,8 +257,7 @@ bool checkContainer(RegionCheck& check, const Mapping& mapping, Term container) 
     const Term storage = access.object;
     if (!holder || holder->array || !storage || !storage.is(Meaning::Load) || storage[0] != container ||
         !check.terms.functionInfo(storage).owned || isMapped(storage) || mapping.inherited ||
-        llvm::none_of(scopesBetween(access.scope), needsMaps) ||
-        !check.ask({{access.guard}, {access.given}}).possible())
+        llvm::none_of(scopesBetween(access.scope), needsMaps) || !check.isReached(access))
       continue;
     report(check, Severity::Warning, mapping, access.site,
            "the clause maps the container '" + mapping.clause.text() + "', but not its elements",

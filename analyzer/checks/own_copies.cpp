@@ -29,7 +29,7 @@ void checkSetByOne(RegionCheck& check) {
   llvm::DenseSet<const ir::Node*> reported;
   for (const Hazard& hazard : check.region.hazards) {
     if (hazard.kind != Hazard::Kind::SetByOne || reported.contains(hazard.other.node) ||
-        hazard.guard.has(Data | Approximate) || !check.ask({{hazard.guard}, {hazard.given}}).possible())
+        hazard.guard.has(Data | Approximate) || !check.isReached(hazard))
       continue;
     reported.insert(hazard.other.node);
     Finding& finding = report(check, Severity::Error, hazard.site, hazard.site.text(),

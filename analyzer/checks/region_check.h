@@ -70,6 +70,8 @@ public:
   solve::Solution ask(const Question& question, bool thorough = true);
   /// For a question whose answer only sharpens a result.
   solve::Solution glance(const Question& question) { return ask(question, false); }
+  /// Whether some instance is shown to come to an access or a hazard.
+  bool isReached(const auto& event) { return ask({{event.guard}, {event.given}}).possible(); }
   /// A solution with small values of the inputs, and then of `ids`.
   solve::Valuation smallest(const Question& question, llvm::ArrayRef<Term> ids,
                             const solve::Valuation& known);

@@ -246,7 +246,7 @@ void checkPrivateCopies(RegionCheck& check) {
     const bool byData = hazard.value.has(Data | Input);
     const auto decides = [&](Term leaf) { return isData(check, leaf); };
     if (hazard.value.has(Approximate) || (byData && llvm::none_of(leaves(hazard.value), decides)) ||
-        usesOf(check, hazard.other).empty() || !check.ask({{hazard.guard}, {hazard.given}}).possible())
+        usesOf(check, hazard.other).empty() || !check.isReached(hazard))
       continue;
     reported.insert(hazard.other.node);
     reportUninitialized(check, hazard);

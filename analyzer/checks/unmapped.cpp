@@ -46,9 +46,7 @@ void checkUnmapped(RegionCheck& check) {
     const Mapping* ended = object->mapped ? endedMapping(check, access) : nullptr;
     if (object->mapped && !ended) continue;
     for (const Scope* scope : scopesBetween(access.scope)) {
-      if (!needsMaps(scope) || scope->contains(object->scope) ||
-          !check.ask({{access.guard}, {access.given}}).possible())
-        continue;
+      if (!needsMaps(scope) || scope->contains(object->scope) || !check.isReached(access)) continue;
       const std::string name = bufferName(check, access);
       // Mappings follow no paths, so an 'exit data' need not have run.
       if (ended && ended->entries > 0)

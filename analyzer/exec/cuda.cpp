@@ -141,6 +141,11 @@ void Executor::runKernel(const Node& node, const ir::Routine& kernel, const Term
   });
 }
 
+void Executor::awaitDevice() {
+  awaited_ = run_.regions.size();
+  arriving_.reset();
+}
+
 Term Executor::launchQuery(ir::Query query) {
   const auto index = static_cast<std::size_t>(query);
   if (!open_.region || !open_.region->launch) return memory_.unknown(ir::unsignedType);

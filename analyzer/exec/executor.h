@@ -262,6 +262,8 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   void runKernel(const Node& node, const ir::Routine& kernel, const TermList& arguments,
                  model::Launch launch);
   void runKernelAlone(const ir::Routine& kernel, const TermList& arguments);
+  /// The kernels and copies so far may have ended.
+  void awaitDevice();
   Term launchQuery(ir::Query query);
 
   // sycl.cpp

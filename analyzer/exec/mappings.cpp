@@ -221,8 +221,7 @@ void Executor::noteHostUse(const Node& node, Term address, Term bytes, HostUse::
 
 /// Code that is out of view may move any data either way, and wait for any kernel.
 void Executor::doubtMappings() {
-  awaited_ = run_.regions.size();
-  arriving_.reset();
+  awaitDevice();
   notUpdated_.clear();
   for (Mapping& mapping : mapped_) {
     if (mapping.clause.node->kids.size() > 2) continue; // Nothing but its kernel uses an accessor.

@@ -9,7 +9,6 @@ using namespace model;
 
 namespace {
 
-constexpr Int warpLanes = 32;
 constexpr std::size_t maxWarpParts = 12;
 
 Clock partClock(std::size_t index) {
@@ -17,9 +16,9 @@ Clock partClock(std::size_t index) {
 }
 
 Term isInMask(Term lane, Int mask) {
-  const auto isSet = [&](Int bit) { return bit < warpLanes && ((mask >> bit) & 1) != 0; };
+  const auto isSet = [&](Int bit) { return bit < ir::warpLanes && ((mask >> bit) & 1) != 0; };
   Term inside = lane.of(0);
-  for (Int bit = 0; bit < warpLanes; ++bit) {
+  for (Int bit = 0; bit < ir::warpLanes; ++bit) {
     const Int first = bit;
     while (isSet(bit)) ++bit;
     if (bit > first) inside |= ge(lane, first) & le(lane, bit - 1);
@@ -69,10 +68,10 @@ std::optional<WarpPart> Executor::warpPart(const Node& node, const Scope* block)
   if (kind == ir::BarrierKind::Warp) return std::nullopt;
   const Term operand = node.kids.empty() ? constant(-1) : eval(node.kids[0]);
   const Term rank = open_.region->launch->rank();
-  const Term width = constant(warpLanes);
+  const Term width = constant(ir::warpLanes);
   if (kind == ir::BarrierKind::Tile)
     return operand == width ? std::nullopt : std::optional(WarpPart{div(rank, operand), terms_.truth(true)});
-  const Term withMask = div(rank, width) * (Int{1} << warpLanes) + operand;
+  const Term withMask = div(rank, width) * (Int{1} << ir::warpLanes) + operand;
   if (const auto mask = operand.constant())
     if (const Term member = isInMask(mod(rank, width), *mask); !member.isTrue())
       return WarpPart{withMask, member};
@@ -120,7 +119,8 @@ Term Executor::barrier(const Node& node, ir::BarrierKind kind) {
     // A shuffle or vote. Only one that names the whole warp is checked.
     const auto mask = eval(node.kids[0]).constant();
     const auto width = eval(node.kids[1]).constant();
-    if (launch && mask && static_cast<std::uint32_t>(*mask) == UINT32_MAX && width && *width % warpLanes == 0)
+    if (launch && mask && static_cast<std::uint32_t>(*mask) == UINT32_MAX && width &&
+        *width % ir::warpLanes == 0)
       rendezvous(node, group);
     return constant(0);
   }

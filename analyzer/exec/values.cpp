@@ -249,10 +249,7 @@ Term Executor::query(const Node& node) {
   if (what == ir::Query::MaxThreads) return clock(Clock::MaxThreads);
   if (what == ir::Query::SetMaxThreads) setClock(Clock::MaxThreads, eval(node.kids[0]));
   if (what == ir::Query::RaiseSharedLimit) run_.raisesSharedLimit = true;
-  if (what == ir::Query::WaitForKernels) {
-    arriving_.reset();
-    awaited_ = run_.regions.size();
-  }
+  if (what == ir::Query::WaitForKernels) awaitDevice();
   if (what >= ir::Query::SetMaxThreads) return constant(0);
   const bool league = what == ir::Query::TeamNumber || what == ir::Query::LeagueSize;
   const bool size = what == ir::Query::TeamSize || what == ir::Query::LeagueSize;

@@ -7,6 +7,8 @@
 
 namespace parcheck::ir {
 
+inline constexpr std::int64_t warpLanes = 32;
+
 enum class TypeKind : std::uint8_t { Void, Bool, Signed, Unsigned, Float, Pointer, Record };
 
 struct Type {

@@ -17,7 +17,6 @@ using library::LibraryCall;
 
 namespace {
 
-constexpr std::int64_t warpLanes = 32;
 constexpr std::int64_t pitchAlignment = 512;
 
 std::optional<Query> builtinNamed(const Expr* expression) {
@@ -94,7 +93,8 @@ std::optional<Node> group(LibraryCall& call) {
     Node wait = barrier(call, grid   ? ir::BarrierKind::Grid
                               : tile ? ir::BarrierKind::Tile
                                      : ir::BarrierKind::Group);
-    if (tile && width.value > warpLanes) return call.unknownOrder("a tile of several warps is not modelled");
+    if (tile && width.value > ir::warpLanes)
+      return call.unknownOrder("a tile of several warps is not modelled");
     if (tile) wait.kids.push_back(width);
     return call.done(std::move(wait));
   }
@@ -137,7 +137,7 @@ std::optional<Node> deviceFunction(LibraryCall& call) {
     // A second operand, the width of a shuffle or zero, says that the lanes meet but order no memory.
     Node meeting = barrier(call, ir::BarrierKind::Mask);
     meeting.kids = nodes(call.scalar(0), name.starts_with("__shfl")
-                                             ? call.size() > 3 ? call.scalar(3) : integer(warpLanes)
+                                             ? call.size() > 3 ? call.scalar(3) : integer(ir::warpLanes)
                                              : integer(0));
     call.add(std::move(meeting));
   }
