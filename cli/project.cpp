@@ -3,6 +3,7 @@
 #include "cli/analysis.h"
 #include "cli/neighbours.h"
 #include "frontend/paths.h"
+#include "frontend/scan.h"
 #include "model/rules.h"
 #include "report/baseline.h"
 #include "report/triage.h"
@@ -113,7 +114,8 @@ std::optional<Project::Patched> Project::unitsWith(const report::Texts& replacem
       patched.try_emplace(index);
     }
   frontend::LoadOptions options = loading_;
-  options.replacements = replacements;
+  for (const auto& [file, text] : replacements)
+    options.replacements[file] = frontend::withChevronsJoined(text).value_or(text);
   for (auto [place, loaded] : llvm::zip(patched, frontend::load(stale, options))) {
     if (!loaded.unit) return std::nullopt;
     place.second = std::move(*loaded.unit);

@@ -49,9 +49,10 @@ Routines candidates(const ir::Program& program) {
   return chosen;
 }
 
+/// A kernel whose address is taken waits for the launches in view, which may all be known to name it.
 Routines entryPoints(Routines routines) {
   llvm::erase_if(routines, [](const ir::Routine* routine) {
-    return !routine->callers.empty() && !routine->addressTaken;
+    return routine->addressTaken ? routine->function->kernel : !routine->callers.empty();
   });
   return routines;
 }
@@ -168,6 +169,8 @@ private:
     llvm::SetVector<const ir::Routine*> next;
     for (const Findings& findings : checkRoots(roots)) {
       next.insert_range(findings.skipped);
+      for (const ir::Routine* routine : findings.launchesBlindly ? routines_ : Routines())
+        if (routine->function->kernel && routine->addressTaken) next.insert(routine);
       reached_.insert_range(findings.entered);
       for (const Outcome& outcome : findings.outcomes) record(outcome);
     }

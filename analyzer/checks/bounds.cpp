@@ -36,7 +36,9 @@ public:
       return throughData();
     if (!solution.possible())
       return check_.unsolved(access_.site, "whether " + text + " stays in bounds"), false;
-    const Term exact = exactWhen(check_, access_.offset) & exactGuard();
+    TermList sizes = question_.conditions;
+    if (launch_.site) llvm::append_range(sizes, launch_.askedGrid);
+    const Term exact = exactWhen(check_, access_.offset) & exactGuard() & keepTheirValues(check_, sizes);
     question_.conditions.push_back(exact);
     if (!solution.values.holds(exact)) solution = check_.ask(question_);
     if (!solution.possible())
@@ -52,7 +54,8 @@ public:
     // What an array of fixed size can hold is a precondition of the kernel, and an unexplained value proves
     // nothing.
     llvm::erase_if(free, [&](Term input) {
-      return (!object_.extent.constant() || (isGlobal(check_, access_) && !sizesGrid(input))) &&
+      return (!object_.extent.constant() || (isGlobal(check_, access_) && !sizesGrid(input) &&
+                                             (launch_.site || access_.offset.has(Instance)))) &&
              !isApproximation(input);
     });
     llvm::erase_if(free, [&](Term input) { return isGuardOnly(input); });
@@ -62,6 +65,7 @@ public:
       if (input.is(Meaning::Load) && llvm::is_contained(check_.inputs(question_.conditions), input) &&
           !llvm::is_contained(free, input) && !isGuardOnly(input))
         free.push_back(input);
+
     if (!free.empty() && !holdsFor(free))
       return check_.undecided(access_.site, words("whether {0} stays in bounds depends on '{1}'", text,
                                                   check_.nameOf(free.front()))),
@@ -72,7 +76,8 @@ public:
     const bool followsGrid = isGlobal(check_, access_) || llvm::any_of(launch_.blockIndex, [&](Term id) {
                                return id && mentions(access_.offset, id);
                              });
-    if (dependsOnShape(check_, question_) || (followsGrid && llvm::any_of(launch_.askedGrid, isUnexplained)))
+    if (dependsOnShape(check_, question_) || isShapedByTable() ||
+        (followsGrid && llvm::any_of(launch_.askedGrid, isUnexplained)))
       return check_.undecided(
                  access_.site,
                  "whether " + text +
@@ -84,7 +89,8 @@ public:
                                   " stays in bounds depends on how sizes that are out of view relate"),
              false;
     report(solution.values, severityOf(check_, access_.guard, solution.values) == Severity::Error &&
-                                    check_.inputs(question_.conditions).empty() && hasConstantBlock(launch_)
+                                    check_.inputs(question_.conditions).empty() &&
+                                    hasConstantBlock(launch_) && !needsLargerGrid()
                                 ? Severity::Error
                                 : Severity::Warning);
     return true;
@@ -186,7 +192,8 @@ private:
     const solve::Solution solution =
         object_.extent.constant() || !access_.offset.has(Input) ? check_.ask(near) : solve::Solution{};
     if (solution.possible() && !access_.offset.has(Approximate) &&
-        check_.ask(near.with(gt(access_.offset, object_.extent + access_.size * 2))).impossible()) {
+        check_.ask(near.with(gt(access_.offset, object_.extent + access_.size * 2))).impossible() &&
+        !isNarrowedFromBytes()) {
       question_ = near;
       report(solution.values, Severity::Warning);
       return true;
@@ -194,10 +201,35 @@ private:
     return assumeInRange(), false;
   }
 
+  /// Whether only a byte's range bounds the index, and other bytes lead far below zero: the data is then
+  /// known to hold some of them alone, such as letters.
+  bool isNarrowedFromBytes() {
+    return llvm::any_of(leaves(access_.offset),
+                        [](Term leaf) { return leaf.is(Meaning::Load) && leaf->range.high <= UINT8_MAX; }) &&
+           check_.glance({{lt(access_.offset, access_.size * -2), access_.guard}, {access_.given}})
+               .possible();
+  }
+
   void assumeInRange() const {
     check_.assume(Convention::IndicesInRange,
                   "indices that come from memory or from the caller stay inside '" +
                       bufferName(check_, access_) + "'");
+  }
+
+  /// Whether the smallest grid keeps inside the buffer, and the program does not fix the grid.
+  bool needsLargerGrid() {
+    Term least = check_.terms.truth(true);
+    for (const Term size : launch_.grid)
+      if (!size.constant()) least &= eq(size, 1);
+    return !least.isTrue() && check_.glance(question_.with(least)).impossible();
+  }
+
+  /// Whether the launch's sizes come from memory as they are, and so say nothing of a buffer of fixed size.
+  bool isShapedByTable() const {
+    return launch_.site && object_.extent.constant() && isGlobal(check_, access_) &&
+           llvm::any_of(llvm::concat<const Term>(launch_.askedGrid, launch_.askedBlock), [&](Term size) {
+             return size.is(Meaning::Load) && !llvm::is_contained(check_.inputs(launch_.arguments), size);
+           });
   }
 
   /// Whether the grid grows with a value that the kernel is not told, such as a property of the device.
@@ -287,6 +319,8 @@ void checkBounds(RegionCheck& check) {
     if (checkAccessorRange(check, *access, object) ||
         (object && object->extent && BoundsCheck(check, *access, *object).run()))
       explained.insert_range(std::array{reason, access->object});
+    // The threads past the end of the data are one mistake, however many buffers they leave.
+    if (check.hasFinding("missing-bounds-check") && !check.region.launch->grid[0].constant()) return;
   }
 }
 

@@ -79,7 +79,9 @@ void checkCarried(RegionCheck& check, const Object& copy, Uses uses) {
 
 /// Serial code reads only the primary thread's share of a sum in a `threadprivate` variable.
 void checkLostSum(RegionCheck& check, const Object& copy, Uses uses) {
-  const auto isSame = [&](const Object* other) { return other && !other->site && other->name == copy.name; };
+  const auto isSame = [&](const Object* other) {
+    return other && !other->site && other->declared == copy.declared;
+  };
   const auto adds = [&](const Access* use) {
     return use->combiner == ir::Operator::Add && loopAround(*use, copy);
   };
@@ -177,15 +179,11 @@ void checkLocals(RegionCheck& check) {
       if (!loop->divided || !mentions(access.offset, loop->ids.front())) continue;
       const Term left = leftOver(simplifiedUnder(access.stored, access.guard), loop->ids.front());
       if (!left || left.has(Instance)) continue;
-      const std::string name = check.terms.functionInfo(left).name;
-      const auto variable = llvm::find_if(check.run.objects, [&](const Object& object) {
-        return object.name == name && object.function && !object.array && !object.directive && object.scope &&
-               object.scope->kind == ScopeKind::Team && !object.scope->size.isTrue() &&
-               object.scope->contains(loop);
-      });
-      if (variable == check.run.objects.end() || !onlyHandsOn(*variable, *loop) || !check.isReached(access))
-        continue;
-      return reportCarried(check, access, name, variable->site);
+      const Object* variable = check.run.find(check.terms.functionInfo(left).variable);
+      if (variable && variable->function && !variable->array && !variable->directive && variable->scope &&
+          variable->scope->kind == ScopeKind::Team && !variable->scope->size.isTrue() &&
+          variable->scope->contains(loop) && onlyHandsOn(*variable, *loop) && check.isReached(access))
+        return reportCarried(check, access, variable->name, variable->site);
     }
   }
 }

@@ -23,12 +23,16 @@ using StoredRegion = std::pair<std::size_t, std::size_t>;
 } // namespace
 
 Digests::Digests(const ir::Program& program, llvm::ArrayRef<const ir::Routine*> roots) {
+  llvm::DenseMap<const ir::Unit*, std::string> fileDigests;
   for (std::vector<const ir::Routine*> open(roots.begin(), roots.end()); !open.empty();) {
     const ir::Routine* routine = open.back();
     open.pop_back();
     if (!routine || entries_.contains(routine)) continue;
     const ir::Unit& unit = *routine->unit;
-    ir::Unit alone{unit.files, {*routine->function}};
+    std::string& files = fileDigests[&unit];
+    if (files.empty()) files = digestOf(ir::archive(unit.files));
+    llvm::SetVector<const ir::Global*> globals;
+    std::vector<ir::Override> overrides;
     std::vector<std::uint8_t> written;
     Entry& entry = entries_[routine];
     ir::walk(routine->function->body, [&](const ir::Node& node) {
@@ -37,15 +41,17 @@ Digests::Digests(const ir::Program& program, llvm::ArrayRef<const ir::Routine*> 
         llvm::append_range(entry.named, program.overriders(node.text));
         entry.named.push_back(nullptr);
       } else if (node.op == ir::Op::Built) {
-        for (const ir::Override& method : alone.classes.emplace_back(unit.classes[node.value]))
+        llvm::append_range(overrides, unit.classes[node.value]);
+        for (const ir::Override& method : unit.classes[node.value])
           entry.named.push_back(program.find(unit, method.overrider));
-      } else if (node.op == ir::Op::Global) {
-        const ir::Global& global = alone.globals.emplace_back(unit.globals[node.value]);
-        written.push_back(program.isWritten(global) ? 1 : 0);
+      } else if (node.op == ir::Op::Global && globals.insert(&unit.globals[node.value])) {
+        const ir::Global& global = *globals.back();
+        written.push_back(program.escapes(global) ? 2 : program.isWritten(global) ? 1 : 0);
         entry.named.push_back(program.initializer(unit, global));
       }
     });
-    entry.digest = digestOf(ir::serialize(alone) + ir::archive(written));
+    entry.digest = digestOf(ir::serialize(*routine->function, globals.getArrayRef(), overrides) +
+                            ir::archive(files, written));
     llvm::append_range(open, entry.named);
   }
 }
@@ -82,18 +88,18 @@ std::string Closure::encode(const Findings& findings) const {
   for (const auto& [routine, number] : numbers_)
     for (const auto [index, region] : llvm::enumerate(routine->regions))
       if (met.contains(region)) entered.emplace_back(number, index);
-  return ir::archive(outcomes, skipped, entered);
+  return ir::archive(outcomes, skipped, entered, findings.launchesBlindly);
 }
 
 std::optional<Findings> Closure::decode(std::string_view bytes) const {
   std::vector<StoredOutcome> outcomes;
   std::vector<std::size_t> skipped;
   std::vector<StoredRegion> entered;
-  if (!ir::restore(bytes, outcomes, skipped, entered)) return std::nullopt;
+  Findings findings;
+  if (!ir::restore(bytes, outcomes, skipped, entered, findings.launchesBlindly)) return std::nullopt;
   const auto routineAt = [&](std::size_t number) {
     return number == 0 ? nullptr : numbers_.getArrayRef()[number - 1].first;
   };
-  Findings findings;
   for (auto& [verdict, faults, advice, routine, launcher, unsolved, roundSize] : outcomes)
     findings.outcomes.push_back({std::move(verdict), std::move(faults), std::move(advice), routineAt(routine),
                                  routineAt(launcher), unsolved, roundSize});

@@ -51,6 +51,7 @@ void checkTransfer(RegionCheck& check, const Transfer& transfer, const Access& u
   const Term excess = offset + transfer.bytes - extent;
   Question question{{tooShort ? ge(transfer.bytes, 1) : ge(excess, 1)}, {transfer.context}};
   for (const Term size : check.inputs({extent, transfer.bytes})) question.conditions.push_back(ge(size, 1));
+  question.conditions.push_back(ge(extent, 1));
   const TermList sizes = check.inputs(extent);
   if (excess.has(Approximate) ||
       !llvm::all_of(leaves(excess), [&](Term input) { return llvm::is_contained(sizes, input); }))

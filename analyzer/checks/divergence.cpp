@@ -116,6 +116,7 @@ void checkDivergence(RegionCheck& check) {
     const Question plain = question.with(plainlyMissed);
     const solve::Solution exact = check.ask(plain);
     if (!exact.possible()) {
+      check.barriersInDoubt = true;
       check.undecided(point.site,
                       "whether all threads reach " + what + " depends on values that are not understood");
       continue;

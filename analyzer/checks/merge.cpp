@@ -13,6 +13,8 @@ template <class T> void unite(std::vector<T>& into, const std::vector<T>& items)
     if (!llvm::is_contained(into, item)) into.push_back(item);
 }
 
+bool isFault(const Finding& finding) { return finding.severity != Severity::Remark; }
+
 bool sameMistake(const Finding& a, const Finding& b) {
   // Advice neither hides a fault nor stands for one.
   if (a.rule != b.rule && (a.rule.starts_with("perf-") || b.rule.starts_with("perf-"))) return false;
@@ -67,8 +69,7 @@ void Merger::addGeneral(const Outcome& outcome) {
     const bool ofTail = general.rule.ends_with("missing-bounds-check") ||
                         general.rule.ends_with("incomplete-coverage") ||
                         general.rule.ends_with("barrier-divergence");
-    if (ofTail && lucky_.contains({general.region, outcome.launcher}) &&
-        llvm::none_of(known, [](const Finding& other) { return other.severity != Severity::Remark; }))
+    if (ofTail && lucky_.contains({general.region, outcome.launcher}) && llvm::none_of(known, isFault))
       known.push_back(general);
     if (general.safeWhen.empty()) continue;
     // The caller's constants made a dependence of what is, in the function itself, a condition on a
@@ -90,7 +91,7 @@ void Merger::addUnreached(RegionVerdict verdict) {
 
 void Merger::dropProof(const Location& region) {
   if (const auto known = regions_.find(region);
-      known != regions_.end() && known->second.reasons.empty() && findings_[region].empty())
+      known != regions_.end() && known->second.reasons.empty() && llvm::none_of(findings_[region], isFault))
     regions_.erase(known);
 }
 
@@ -105,12 +106,10 @@ Results Merger::results() {
       llvm::erase_if(findings, [](const Finding& finding) {
         return finding.rule.ends_with("incomplete-coverage") && finding.severity != Severity::Error;
       });
-    const bool unsafe =
-        llvm::any_of(findings, [](const Finding& finding) { return finding.severity != Severity::Remark; });
-    region.verdict = unsafe                       ? Verdict::Unsafe
-                     : !region.reasons.empty()    ? Verdict::Unknown
-                     : region.assumptions.empty() ? Verdict::Safe
-                                                  : Verdict::SafeIf;
+    region.verdict = llvm::any_of(findings, isFault) ? Verdict::Unsafe
+                     : !region.reasons.empty()       ? Verdict::Unknown
+                     : region.assumptions.empty()    ? Verdict::Safe
+                                                     : Verdict::SafeIf;
     if (region.verdict != Verdict::SafeIf) region.assumptions.clear();
     llvm::sort(region.assumptions);
     results.regions.push_back(std::move(region));

@@ -24,6 +24,7 @@ public:
       : check_(check), race_(race), pair_(race.pair), a_(pair_.a), b_(pair_.b) {}
 
   std::string doubt() {
+    race_.whole = race_.question;
     if (std::string order = handMadeOrder(); !order.empty()) return order;
     if (check_.region.launch && dependsOnShape(check_, race_.question))
       return "whether " + both(pair_) + " meet depends on the shape of the launch, which is not in view";
@@ -39,6 +40,10 @@ public:
     const bool counted = a_.offset.has(Synchronized) && race_.meet.has(Synchronized) && stalledCounter();
     const Term exact = counted ? check_.terms.truth(true) : exactWhen(check_, race_.meet, accumulation);
     if (!require(exact)) return "the index of " + both(pair_) + " is not understood well enough";
+    if (check_.barriersInDoubt && !require(inStep()))
+      return "whether a barrier separates the accesses to " + both(pair_) + " is not known";
+    if (!require(keepTheirValues(check_, race_.question.conditions)))
+      return both(pair_) + " meet only if code that was not followed changes a size";
     if (!require(modestSizes())) return both(pair_) + " may meet only for sizes that overflow an index";
     TermList ids = idsAround(a_.scope);
     ids.append(pair_.second(idsAround(b_.scope)));
@@ -85,17 +90,30 @@ private:
     return solution.possible();
   }
 
-  /// Wrapping is modelled for sizes that are too small to overflow, so a witness may not wrap a huge one.
+  /// That no barrier which only some trips pass can lie between the two accesses.
+  Term inStep() const {
+    Term same = check_.terms.truth(true);
+    if (!a_.clocks.phase.has(Approximate) && !b_.clocks.phase.has(Approximate)) return same;
+    for (const Scope* loop : scopesBetween(a_.scope, pair_.level))
+      if (loop->kind == ScopeKind::Loop && !loop->divided && mentions(a_.clocks.phase, loop->ids.front()))
+        same &= eq(loop->ids.front(), pair_.second(loop->ids.front()));
+    return a_.clocks.phase == b_.clocks.phase ? same : same.of(0);
+  }
+
+  /// Wrapping is modelled for sizes that are too small to overflow, so a witness may not wrap a huge one,
+  /// nor have one past 32 bits.
   Term modestSizes() const {
-    constexpr Int largest = Int{1} << 24;
     bool wraps = false;
     visit(race_.question.conditions,
           [&](Term part) { return !(wraps |= part.is(Kind::Wrap) && part.has(Open)); });
-    const TermList values = wraps ? leaves(race_.question.conditions) : TermList();
+    const Int largest = wraps ? Int{1} << 24 : INT32_MAX;
+    const TermList values = leaves(race_.question.conditions);
     Term modest = check_.terms.truth(true);
     if (llvm::any_of(values, [](Term leaf) { return leaf.is(Role::Input); }))
       for (const Term leaf : values)
-        if (leaf.is(Role::Input) || leaf.is(Role::Counter)) modest &= le(leaf, largest) & ge(leaf, -largest);
+        if ((leaf.is(Role::Input) && (wraps || leaf->range.high > UINT32_MAX)) ||
+            (wraps && leaf.is(Role::Counter)))
+          modest &= le(leaf, largest) & ge(leaf, -largest);
     return modest;
   }
 
@@ -199,11 +217,13 @@ private:
     });
   }
 
-  /// Whether the two start at a distance that is not known, as pieces of one pool do.
+  /// Whether the two start at a distance that is not known, as pieces of one pool or entries of one table do.
   bool liesApart() const {
-    return llvm::any_of(monomials(a_.offset - b_.offset), [&](const Monomial& one) {
-      return !check_.varies(one.part) && one.part.has(Approximate);
-    });
+    const bool fromTable =
+        a_.object != b_.object && a_.object.is(Meaning::Load) && b_.object.is(Meaning::Load);
+    return llvm::any_of(
+        monomials(a_.offset - b_.offset + (fromTable ? a_.object[1] - b_.object[1] : a_.offset.of(0))),
+        [&](const Monomial& one) { return !check_.varies(one.part) && one.part.has(Approximate); });
   }
 
   std::string throughData(bool accumulation) {
@@ -245,7 +265,7 @@ private:
         launch && (!inputs.empty() || !hasConstantBlock(*launch)) && !holdsForAllLaunches(inputs))
       race_.severity = Severity::Warning;
     if (inputs.empty()) return {};
-    if (vague.empty()) race_.proviso = provisoFor(check_, race_.question, race_.happen, inputs);
+    if (vague.empty()) race_.proviso = provisoFor(check_, race_.whole, race_.happen, inputs);
     if (race_.proviso || !vague.empty() || !holdsInGeneral(check_, race_.question, inputs))
       race_.severity = Severity::Warning;
     race_.inputs = std::move(inputs);

@@ -11,6 +11,7 @@ struct Race {
   Pair pair;
   Question happen; ///< That both accesses are made, at the same time.
   Question question;
+  Question whole; ///< The same, before it was narrowed to the conflicts that can be shown.
   Question shown; ///< The same, with every input that the witness names.
   Term meet;      ///< That they touch the same bytes.
   solve::Valuation values;

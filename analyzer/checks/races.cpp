@@ -247,8 +247,10 @@ private:
     const Access& a = race.pair.a;
     const Access& b = race.pair.b;
     // A thread that has stored the value itself reads the same, whoever stored it last.
-    const bool rereads = a.mode == Mode::Write && a.stored && !b.writes() && !check_.varies(a.stored) &&
-                         b.previous == a.stored && b.previous != a.previous;
+    const bool storedBefore = &a < &b && a.offset == b.offset && without(a.guard, b.guard).isTrue();
+    const bool rereads = a.mode == Mode::Write && a.stored && !b.writes() &&
+                         a.stored == race.pair.second(a.stored) &&
+                         (storedBefore || (b.previous == a.stored && b.previous != a.previous));
     if (race.sameValue || rereads)
       check_.assume(Convention::SameValueStores,
                     "threads that store one and the same value to '" + a.site.text() + "' do not race");
@@ -279,7 +281,7 @@ private:
       return;
     if (race.proviso && races.size() > 1) {
       Question some{{check_.terms.truth(false)}, race.question.given};
-      for (const Race& one : races) some.conditions.front() |= all(check_.terms, one.question.conditions);
+      for (const Race& one : races) some.conditions.front() |= all(check_.terms, one.whole.conditions);
       race.proviso =
           races.size() < maxProvisos ? provisoFor(check_, some, race.happen, race.inputs) : std::nullopt;
     }

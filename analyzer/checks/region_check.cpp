@@ -10,11 +10,13 @@ using namespace model;
 
 namespace {
 
-constexpr long maxWorkPerRegion = 3'000'000; ///< For the solver; work on terms may take twice as much.
+// For the solver; work on terms may take twice as much.
+constexpr long usualWork = 1'200'000;
+constexpr long workPerAccess = 300;
 // With no proof left to gain, what remains is for finding faults.
-constexpr long shareOnceUnsolved = 48;
-constexpr long shareOnceUndecided = 12;
-constexpr long shareOnceUnsafe = 4;
+constexpr long shareOnceUnsolved = 20;
+constexpr long shareOnceUndecided = 4;
+constexpr long shareOnceUnsafe = 2;
 constexpr std::size_t maxRelevantFacts = 24;
 constexpr unsigned maxFactDepth = 16;
 constexpr std::size_t maxReasons = 8;
@@ -53,7 +55,7 @@ RegionCheck::RegionCheck(Run& run, const Region& region, solve::Solver& solver, 
   outcome_.verdict = verdictFor(*region.routine, *region.site.node);
   outcome_.routine = region.routine;
   outcome_.verdict.function = namedRoutine(region).function->name;
-  allow(maxWorkPerRegion);
+  allow(usualWork + workPerAccess * static_cast<long>(region.accesses.size()));
   // Much of what the host knows is known only on a path, and the region lies on some of those.
   context_.insert_range(conjuncts(resolvedBy(region.context, region.context)));
   TermList offsets;
@@ -76,7 +78,7 @@ void RegionCheck::allow(long work) {
 }
 
 void RegionCheck::limitTo(long share) {
-  if (share > share_ && !exhausted()) allow(std::min(maxWorkPerRegion / (share_ = share), solver_.budget()));
+  if (share > share_ && !exhausted()) allow(std::min(usualWork / (share_ = share), solver_.budget()));
 }
 
 void RegionCheck::seekFaultsOnly() {
@@ -89,7 +91,7 @@ void RegionCheck::renew() {
   if (!outcome_.unsolved || outcome_.verdict.reasons.empty())
     undecided(region.site, "the limit on the work for one region was reached");
   outcome_.unsolved = true;
-  allow(maxWorkPerRegion / (share_ = 2 * shareOnceUnsolved));
+  allow(usualWork / (share_ = 2 * shareOnceUnsolved));
 }
 
 void RegionCheck::addFact(Term fact) { facts_.insert_range(conjuncts(fact)); }

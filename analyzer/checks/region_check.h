@@ -64,6 +64,7 @@ public:
   model::Terms& terms;
   const Options& options;
   const Dialect& dialect;
+  bool barriersInDoubt = false; ///< It is not known whether all instances pass the same ones.
 
   /// Adds to what holds wherever the region runs.
   void addFact(Term fact);
@@ -126,6 +127,9 @@ private:
 
 /// The verdict of a region before any check has spoken.
 model::RegionVerdict verdictFor(const ir::Routine& routine, const ir::Node& region);
+
+/// Sharpens the facts that the checks go by.
+void proveInvariants(RegionCheck& check);
 
 // The checks. Each is one question, in a file of its own.
 void checkRaces(RegionCheck& check);

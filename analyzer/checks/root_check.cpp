@@ -34,6 +34,7 @@ Outcome checkRegion(Run& run, const Region& region, solve::Solver& solver, const
   if (unsolved ||
       llvm::any_of(region.gaps, [&](const Gap& gap) { return check.glance({{gap.guard}}).possible(); }))
     check.seekFaultsOnly();
+  proveInvariants(check);
   if (region.launch) {
     if (!(check.dialect.isSycl() ? checkNdRange : checkLaunch)(check)) return check.conclude();
     checkOverflow(check);
@@ -93,6 +94,7 @@ Findings checkRoot(const ir::Program& program, const ir::Routine& root, const Op
     perf::advise(*run, *region, options, outcome);
   }
   findings.effort = run->terms.effort + solver.work();
+  findings.launchesBlindly = run->launchesBlindly;
   findings.skipped.assign(run->skipped.begin(), run->skipped.end());
   findings.entered.assign(run->nested.begin(), run->nested.end());
   return findings;

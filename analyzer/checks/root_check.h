@@ -9,6 +9,7 @@ struct Findings {
   std::vector<Outcome> outcomes;
   std::vector<const ir::Routine*> skipped; ///< Reach regions, but were not followed.
   std::vector<const ir::Node*> entered;    ///< Regions that were met inside another.
+  bool launchesBlindly = false;
   long effort = 0;
 };
 

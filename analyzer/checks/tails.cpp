@@ -57,6 +57,25 @@ std::optional<Question> withoutLimit(RegionCheck& check, const Access& access, c
                   {access.given}};
 }
 
+/// A length by which the guard does limit the threads, though the grid was not made from it.
+Term limitOfItsOwn(RegionCheck& check, const Access& access, const Question& question) {
+  const Launch& launch = *check.region.launch;
+  if (!launch.site) return {};
+  const TermList sizes = check.inputs(launch.askedGrid);
+  for (const Term test : conjuncts(access.guard))
+    if (test.is(Kind::Ge) && llvm::any_of(launch.blockIndex, [&](Term id) {
+          return !id.constant() && mentions(question.conditions.front(), id) &&
+                 cofactor(unwrap(test[0], 32), id)->range.high < 0;
+        })) {
+      TermList limits = check.inputs(test);
+      llvm::erase_if(limits, [&](Term limit) { return llvm::is_contained(launch.block, limit); });
+      if (limits.size() == 1 && !llvm::is_contained(sizes, limits.front()) &&
+          !llvm::is_contained(launch.grid, limits.front()))
+        return limits.front();
+    }
+  return {};
+}
+
 bool report(RegionCheck& check, const Access& access, const Question& question) {
   const Launch& launch = *check.region.launch;
   const solve::Solution solution = check.ask(question);
@@ -69,6 +88,12 @@ bool report(RegionCheck& check, const Access& access, const Question& question) 
   if (llvm::any_of(decidingLeaves(access.guard, solution.values), unexplained))
     return check.undecided(access.site,
                            "the guard of '" + access.site.text() + "' is not understood well enough"),
+           false;
+  if (const Term limit = limitOfItsOwn(check, access, question))
+    return check.undecided(
+               access.site,
+               words("whether '{0}' stays in bounds depends on '{1}', which has no part in the launch",
+                     access.site.text(), check.nameOf(limit))),
            false;
   const solve::Valuation values = check.smallest(question, idsAround(access.scope), solution.values);
   const InstanceView view(check, values);

@@ -129,6 +129,27 @@ Term outlives(RegionCheck& check, llvm::ArrayRef<const Scope*> tasks) {
   return escaped;
 }
 
+/// What the loops around both say of counts that have no closed form: a task that is running was created on
+/// this trip or an earlier one, and the counts have not fallen since.
+Term inOrderOfTrips(const Pair& pair, const Scope* child) {
+  const Clocks& counts = child->entry;
+  Term sameTrip = counts.waits.of(1);
+  Term earlier = counts.waits.of(0);
+  Term sameCounts =
+      eq(counts.waits, pair.second(counts.waits)) & eq(counts.spawned, pair.second(counts.spawned));
+  const auto around = scopesBetween(child, pair.level);
+  for (const Scope* loop : llvm::reverse(around)) {
+    if (loop->kind != ScopeKind::Loop) continue;
+    if (const Term trip = loop->ids.front(); loop->contains(pair.b.scope)) {
+      earlier |= sameTrip & lt(trip, pair.second(trip));
+      sameTrip &= eq(trip, pair.second(trip));
+    } else {
+      sameCounts = trip.of(1);
+    }
+  }
+  return (earlier & le(counts.waits, pair.second(counts.waits))) | (sameTrip & sameCounts);
+}
+
 } // namespace
 
 Term stillRunning(RegionCheck& check, const Pair& pair) {
@@ -145,6 +166,8 @@ Term stillRunning(RegionCheck& check, const Pair& pair) {
       running &= allEqual(check.terms, loop->ids, pair.second(loop->ids));
   }
   if (running.isFalse()) return running;
+  if (child->entry.spawned.has(Approximate) || child->entry.waits.has(Approximate))
+    running &= inOrderOfTrips(pair, child);
 
   const auto others = tasksAround(pair.b, pair.level);
   std::optional<Spawn> later;

@@ -24,6 +24,15 @@ bool holdsInGeneral(RegionCheck& check, const Question& fault, llvm::ArrayRef<Te
                       });
 }
 
+Term keepTheirValues(const RegionCheck& check, llvm::ArrayRef<Term> terms) {
+  llvm::DenseMap<std::pair<Term, Term>, Term> first;
+  Term kept = check.terms.truth(true);
+  for (const Term input : check.inputs(terms))
+    if (input.is(Meaning::Load) && input[1].constant())
+      kept &= eq(input, first.try_emplace({input[0], input[1]}, input).first->second);
+  return kept;
+}
+
 bool fitsPowersOfTwo(RegionCheck& check, const Question& fault) {
   const Launch& launch = *check.region.launch;
   const Term threads = launch.block[0];

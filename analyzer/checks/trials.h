@@ -22,6 +22,8 @@ Term valuesOf(const RegionCheck& check, llvm::ArrayRef<Term> sizes, Trial trial)
 /// Whether the fault is there for values of `unknowns` that have nothing special about them, and for round
 /// ones.
 bool holdsInGeneral(RegionCheck& check, const Question& fault, llvm::ArrayRef<Term> unknowns);
+/// That a variable has one value in all the terms, though code that was not followed may have changed it.
+Term keepTheirValues(const RegionCheck& check, llvm::ArrayRef<Term> terms);
 /// Whether the block is out of view, and any power of two rules the fault out. That is then assumed.
 bool fitsPowersOfTwo(RegionCheck& check, const Question& fault);
 /// Whether the shape of the launch is out of view, and a usual one rules the fault out.

@@ -86,7 +86,7 @@ std::string bufferName(const RegionCheck& check, const Access& access) {
   const Object* object = access.object ? check.run.owner(access.object) : nullptr;
   const llvm::StringRef name =
       text.take_until([](char letter) { return letter == '['; }).ltrim("*( ").rtrim();
-  const bool plain = !name.empty() && name.find_first_of("(+ ") == llvm::StringRef::npos;
+  const bool plain = !name.empty() && name.find_first_of("()+ ") == llvm::StringRef::npos;
   return plain || !object || object->name.empty() ? (plain ? name : text).str() : object->name;
 }
 

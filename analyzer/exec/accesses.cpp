@@ -178,9 +178,8 @@ Term Executor::copy(const Node& node) {
     }
     return to;
   }
-  if (kind == ir::CopyKind::ToHost) noteHostUse(node, to, bytes, HostUse::Kind::Write);
-  if (kind == ir::CopyKind::ToHost && node.kids[2].text == "cudaMemcpyAsync" && objectOf(from) &&
-      !state_.dead())
+  if (kind >= ir::CopyKind::ToHost) noteHostUse(node, to, bytes, HostUse::Kind::Write);
+  if (kind == ir::CopyKind::ToHostLater && objectOf(from) && !state_.dead())
     arriving_.emplace(Transfer{site(node), from, bytes, state_.path}, to);
   if (kind == ir::CopyKind::ToDevice || (kind == ir::CopyKind::Plain && node.kids.size() == 3))
     noteHostUse(node, from, bytes, HostUse::Kind::Read);
@@ -223,7 +222,7 @@ Term Executor::touch(const Node& node) {
   const Term bytes = unwrap(arguments[1], 64);
   const auto kind = node.as<ir::TouchKind>();
   if (kind == ir::TouchKind::Free) return deallocate(node, address), address;
-  const bool writes = kind == ir::TouchKind::Write || kind == ir::TouchKind::MayWrite;
+  const bool writes = kind != ir::TouchKind::Read && kind != ir::TouchKind::MayRead;
   const Term fill = arguments.size() > 2 ? arguments[2] : Term();
   record(
       node, address, bytes,
@@ -232,7 +231,7 @@ Term Executor::touch(const Node& node) {
     noteRead(node, address, {});
     return address;
   }
-  if (fill && node.kids[2].text == "memset") noteHostUse(node, address, bytes, HostUse::Kind::Write);
+  if (kind == ir::TouchKind::HostFill) noteHostUse(node, address, bytes, HostUse::Kind::Write);
   if (fill && !open_.region)
     run_.transfers.push_back({site(node), address, bytes, state_.path & state_.given});
   overwrite(address, bytes, static_cast<bool>(fill));

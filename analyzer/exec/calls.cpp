@@ -101,13 +101,13 @@ Term Executor::invoke(const Node& node, const ir::Routine& routine, TermList arg
   if (spent || frames_.size() >= maxCallDepth || (!open_.region && active > 0)) {
     gap(node, "the call of '" + node.text + "' is past the limit on calls that are followed");
     if (routine.reachesRegion) run_.skipped.insert(&routine);
-    opaqueCall(node, arguments);
+    opaqueCall(node, arguments, &routine);
     return memory_.unknown(node.type, Role::Unknown, node.text + "()");
   }
   // In a recursion one activation with general arguments stands for all the deeper ones. Tasks need a level
   // more, so that a parent meets a child whose arguments are exact.
   const auto general = routine.reachesTasks ? 2 : 1;
-  if (active > general) return opaqueCall(node, arguments);
+  if (active > general) return opaqueCall(node, arguments, &routine);
   if (active == general) generalize(routine, arguments);
 
   if (!open_.region && !routine.reachesRegion && !routine.reachesMpi) {
@@ -195,14 +195,35 @@ void Executor::endVariables(const Node& node, std::size_t firstAccess, std::size
   implicit_ = false;
 }
 
-Term Executor::opaqueCall(const Node& node, llvm::ArrayRef<Term> arguments) {
+const Executor::Effects& Executor::effectsOf(const ir::Routine& routine) {
+  const auto [entry, isNew] = effects_.try_emplace(&routine);
+  if (isNew)
+    for (const ir::Routine* each : ir::closure(routine)) {
+      entry->second.anything |= each->callsUnseen;
+      for (const ir::Global* global : each->changes) entry->second.changed.insert(global->key);
+    }
+  return entry->second;
+}
+
+Term Executor::opaqueCall(const Node& node, llvm::ArrayRef<Term> arguments, const ir::Routine* routine) {
   llvm::DenseSet<Term> done;
   for (const auto [index, argument] : llvm::enumerate(arguments))
     if (argument->sort == Sort::Pointer && (index >= 63 || ((node.value >> index) & 1) == 0))
       clobber(argument, done);
   globalsClobbered_ = true;
   if (!open_.region) doubtMappings();
-  for (const Term variable : mutableGlobals_) clobber(variable, done);
+  const Effects* effects = routine ? &effectsOf(*routine) : nullptr;
+  llvm::SetVector<Term> kept;
+  for (const auto& [variable, global] : mutableGlobals_)
+    if (!effects || effects->anything || effects->changed.contains(global->key) || program_.escapes(*global))
+      clobber(variable, done);
+    else
+      kept.insert(variable);
+  // The variables that keep their values may still lead the callee to other memory.
+  for (const Term variable : kept)
+    for (const Term pointer : memory_.pointersIn(state_, variable)) clobber(pointer, done);
+  for (const Term pointer : memory_.loadedPointers())
+    if (kept.contains(rootOf(pointer))) clobber(pointer, done);
   return memory_.unknown(node.type, open_.region ? Role::Unknown : Role::Input, node.text + "()");
 }
 
@@ -210,9 +231,9 @@ void Executor::clobber(Term pointer, llvm::DenseSet<Term>& done) {
   for (const Target& target : targets(pointer)) {
     if (!target.object || !done.insert(target.object).second) continue;
     if (Object* object = run_.objectOf.lookup(target.object)) object->escaped = true;
-    TermList pointers;
-    for (const Cell& cell : memory_.contents(state_, target.object).cells)
-      if (cell.value->sort == Sort::Pointer) pointers.push_back(cell.value);
+    if (const ir::Routine* routine = functions_.lookup(target.object); routine && routine->function->kernel)
+      run_.skipped.insert(routine);
+    const TermList pointers = memory_.pointersIn(state_, target.object);
     memory_.forget(state_, Slot::whole(target.object), memory_.newVersion());
     for (const Term next : pointers) clobber(next, done);
   }

@@ -147,6 +147,7 @@ Executor::Checkpoint Executor::checkpoint() {
                    run_.transfers.size(),
                    rows_.size(),
                    run_.hostUses.size()};
+  point.launchesBlindly = run_.launchesBlindly;
   if (const Region* region = open_.region) {
     point.accesses = region->accesses.size();
     point.acquisitions = region->acquisitions.size();
@@ -170,6 +171,7 @@ void Executor::rollBack(const Checkpoint& to) {
   run_.transfers.resize(to.transfers);
   rows_.truncate(to.rows);
   run_.hostUses.resize(to.hostUses);
+  run_.launchesBlindly = to.launchesBlindly;
   awaited_ = std::min(awaited_, to.regions);
   if (Region* region = open_.region) {
     region->accesses.resize(to.accesses);

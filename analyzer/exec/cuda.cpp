@@ -51,7 +51,8 @@ void Executor::launch(const Node& node) {
   if (!kernels.empty() && !open_.region && hostSteps_ <= maxHostSteps && !enough)
     return runKernels(call, kernels, arguments, launch);
   gap(node, "a kernel launched from inside a region is checked only on its own");
-  if (kernel) run_.skipped.insert(enough ? launch.host : kernel);
+  run_.launchesBlindly |= kernels.empty() && !sycl;
+  for (const Classes::Choice& choice : kernels) run_.skipped.insert(enough ? launch.host : choice.routine);
   llvm::DenseSet<Term> done;
   for (const Term argument : arguments)
     if (argument->sort == Sort::Pointer) clobber(argument, done);

@@ -84,7 +84,9 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
     std::size_t locks = 0;
     unsigned sinks = 0;
     bool afterSource = false;
+    bool launchesBlindly = false;
   };
+
   /// What earlier executions showed of a loop, which saves attempts at the next.
   struct LoopMemo {
     struct Written {
@@ -94,8 +96,13 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
       bool rebased = false; ///< A pointer that moves from one object to another.
     };
     std::vector<Written> written;
-    std::size_t caller = 0; ///< A hash of the calls that led to the loop.
+
     bool unroll = false;
+  };
+  /// What a routine and its callees may do to global variables.
+  struct Effects {
+    llvm::StringSet<> changed;
+    bool anything = false;
   };
   struct PrivateCopy {
     const Node* clause = nullptr;
@@ -193,7 +200,9 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   void generalize(const ir::Routine& routine, TermList& arguments);
   /// Those of the frame's variables from number `first` on.
   void endVariables(const Node& node, std::size_t firstAccess, std::size_t first = 0);
-  Term opaqueCall(const Node& node, llvm::ArrayRef<Term> arguments);
+  const Effects& effectsOf(const ir::Routine& routine);
+  /// `routine` is the callee, if it is in view though not followed.
+  Term opaqueCall(const Node& node, llvm::ArrayRef<Term> arguments, const ir::Routine* routine = nullptr);
   void clobber(Term pointer, llvm::DenseSet<Term>& done);
 
   // loops.cpp
@@ -303,7 +312,8 @@ protected: // An MPI rank is an executor that keeps to one path; see mpi/rank.h.
   llvm::DenseSet<Term> published_; ///< Values that some instance of a fork left in a shared variable.
 
   llvm::StringMap<Term> globals_;
-  TermList mutableGlobals_;
+  std::vector<std::pair<Term, const ir::Global*>> mutableGlobals_;
+  llvm::DenseMap<const ir::Routine*, Effects> effects_;
   bool globalsClobbered_ = false;
   bool choosing_ = false;          ///< Between overriders; choices inside that one would multiply.
   llvm::StringSet<> setByThreads_; ///< Thread-local variables to which a team has given values.

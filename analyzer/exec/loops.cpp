@@ -72,27 +72,18 @@ private:
 
   std::vector<Written>& memo() { return x_.loops_[&node_].written; }
 
-  /// Whether the object is the same one in each attempt at the code around the loop.
-  bool isLasting(Term object) const {
-    const Object* known = x_.run_.find(object);
-    return known ? !known->scope || known->scope->contains(scope_) : !object.has(Pending);
-  }
-
   /// Starts from the slots that the last execution of this loop wrote.
   void recall() {
-    llvm::hash_code calls(0);
-    for (const Scope* scope = scope_; scope; scope = scope->parent)
-      if (scope->kind == ScopeKind::Call) calls = llvm::hash_combine(calls, scope->site.node);
-    const bool sameCaller = std::exchange(x_.loops_[&node_].caller, calls) == std::size_t{calls};
+
     for (Written known : memo()) {
       if (known.function) {
         const auto frame = llvm::find_if(
             llvm::reverse(x_.frames_), [&](const auto& f) { return f.routine->function == known.function; });
         known.slot.object = frame == x_.frames_.rend() ? Term() : frame->slots[known.variable];
         if (!known.slot.object || !llvm::is_contained(frame->variables, known.slot.object)) continue;
-      } else if (const Object* object = x_.run_.find(known.slot.object);
-                 (!object || !object->bookkeeping) && (!sameCaller || !isLasting(known.slot.object))) {
-        continue; // Another caller may bring other objects.
+      } else if (const Object* object = x_.run_.find(known.slot.object); !object || !object->bookkeeping) {
+        if (known.slot.object.has(Pending)) continue;
+        guessed_.push_back(known.slot);
       }
       written_.push_back(known);
     }
@@ -178,18 +169,26 @@ private:
   bool findWrites() {
     const std::size_t before = written_.size();
     immaterial_.clear();
-    for (const Slot& slot : llvm::drop_begin(x_.memory_.journal(), start_.journal)) {
+    for (const Slot& slot : llvm::drop_begin(x_.memory_.journal(), bodyStart_)) {
       const Object* object = x_.run_.find(slot.object);
-      if (object ? object->serial >= start_.objects : slot.object->newest > scope_->age) continue;
+      if (object ? object->serial >= start_.objects || scope_->contains(object->scope)
+                 : slot.object->newest > scope_->age)
+        continue;
       if (llvm::any_of(written_, [&](const Written& known) { return known.slot == slot; })) continue;
       if (!isImmaterial(slot))
         written_.push_back({slot, object ? object->function : nullptr, object ? object->slot : 0});
       else if (!llvm::is_contained(immaterial_, slot))
         immaterial_.push_back(slot);
     }
-    if (written_.size() == before) return false;
-    // While its counter was still a constant, the loop seemed to write single elements.
+    const bool grew = written_.size() > before;
+    // The earlier execution may have had other objects, whose contents this one leaves known.
     const auto body = llvm::ArrayRef(x_.memory_.journal()).drop_front(bodyStart_);
+    llvm::erase_if(written_, [&](const Written& entry) {
+      return llvm::is_contained(guessed_, entry.slot) && !llvm::is_contained(body, entry.slot);
+    });
+    guessed_.clear();
+    if (!grew && written_.size() == before) return false;
+    // While its counter was still a constant, the loop seemed to write single elements.
     llvm::erase_if(written_, [&](const Written& entry) {
       return entry.slot.stride == 0 && !llvm::is_contained(body, entry.slot) &&
              llvm::any_of(body, [&](const Slot& slot) {
@@ -371,6 +370,7 @@ private:
   Term reachedSymbol_;
   Term head_;
   std::vector<Written> written_;
+  std::vector<Slot> guessed_; ///< Those of them that are only known from an earlier execution.
   std::vector<Slot> immaterial_;
   std::vector<Carried> carried_;
   std::vector<std::pair<Slot, Term>> presets_;

@@ -34,11 +34,11 @@ void dropStoresTo(std::vector<Hazard>& stores, Term object) {
   llvm::erase_if(stores, [&](const Hazard& store) { return objectOf(store.value) == object; });
 }
 
-/// What the lowering says of the global variable that an access names, if it names one.
-llvm::StringRef markOfVariable(const Node& access) {
-  const Node* place = access.kids.data();
+/// Whether an access names a global variable of this kind.
+bool namesGlobal(Site access, bool ir::Global::* kind) {
+  const Node* place = access.node->kids.data();
   while (place->op == ir::Op::Offset) place = place->kids.data();
-  return place->op == ir::Op::Global ? llvm::StringRef(place->text) : "";
+  return place->op == ir::Op::Global && access.unit->globals[place->value].*kind;
 }
 
 } // namespace
@@ -174,8 +174,8 @@ void Executor::noteHostAccess(const Node& node, Term address, const Recorded& wh
         return read.kind == Hazard::Kind::LostValue && read.value == objectOf(address) &&
                read.scope == scope_ && what.stored.has(Data);
       });
-  if ((node.op == ir::Op::Store || node.op == ir::Op::Update) && node.type != ir::pointerType &&
-      objectOf(address) && markOfVariable(node) == "declare target") {
+  if ((node.op == ir::Op::Store || node.op == ir::Op::Update) && node.type != ir::pointerType && !implicit_ &&
+      objectOf(address) && namesGlobal(site(node), &ir::Global::declaredTarget)) {
     dropStoresTo(notUpdated_, objectOf(address));
     notUpdated_.push_back({Hazard::Kind::DeviceReadsOld, site(node), site(node), scope_, state_.path,
                            terms_.truth(true), address});
@@ -196,10 +196,11 @@ void Executor::noteHostAccess(const Node& node, Term address, const Recorded& wh
 }
 
 void Executor::noteHostUse(const Node& node, Term address, Term bytes, HostUse::Kind kind) {
-  if (open_.region || state_.dead()) return;
+  if (open_.region || implicit_ || state_.dead()) return;
   const Object* object = run_.find(objectOf(address));
   if (!object || object->space != ir::Space::Device) return;
-  if (object->site ? object->site.node->op != ir::Op::Allocate : markOfVariable(node) != "out of reach")
+  if (object->site ? object->site.node->op != ir::Op::Allocate
+                   : frame().routine->function->onDevice || !namesGlobal(site(node), &ir::Global::deviceOnly))
     return;
   const auto space = object->site ? object->site.node->as<ir::Space>() : ir::Space::DeviceOnly;
   // Only a copy to pinned memory returns early.

@@ -11,6 +11,7 @@ using namespace model;
 namespace {
 
 constexpr std::size_t maxCellsInChoice = 8;
+constexpr Int maxCellsInStore = 4;
 constexpr std::size_t maxSmears = 96;
 constexpr Int largestTable = 4096;
 constexpr Int largestSize = (Int{1} << 47) - 1;
@@ -102,6 +103,13 @@ const Contents& Memory::contents(const State& state, Term object) {
   return *initial;
 }
 
+TermList Memory::pointersIn(const State& state, Term object) {
+  TermList pointers;
+  for (const Cell& cell : contents(state, object).cells)
+    if (cell.value->sort == Sort::Pointer) pointers.push_back(cell.value);
+  return pointers;
+}
+
 Contents& Memory::edit(State& state, Term object) {
   auto* found = position(state.objects, object);
   if (found == state.objects.end() || found->first != object) {
@@ -159,7 +167,9 @@ Term Memory::load(Term source, Term offset, Term version, ir::Type type, ir::Loa
                                     .range = size ? Range{0, largestSize} : rangeOf(type),
                                     .owned = owned,
                                     .counts = size});
-  return terms_.apply(function - 1, {source, offset, version});
+  const Term value = terms_.apply(function - 1, {source, offset, version});
+  if (type.kind == ir::TypeKind::Pointer) loadedPointers_.insert(value);
+  return value;
 }
 
 /// A value that the code decides must not pass for an input, which a witness may choose. One that differs
@@ -256,6 +266,12 @@ Term Memory::readFrom(const Contents& contents, Term offset, ir::Type type, ir::
     if (slotOf(cell).overlaps(slot)) touched.push_back(cell);
   Term otherwise = underneath(contents, offset, type, kind);
   if (touched.empty()) return otherwise;
+  // Some of an integer's bytes, of which the least significant comes first.
+  if (const Cell& cell = touched.front(); slot.stride == 0 && cell.type.isInteger() && type.isInteger() &&
+                                          !cell.value.has(Uninitialized) && slot.offset >= cell.offset &&
+                                          slot.offset + type.size <= cell.offset + cell.type.size)
+    return wrap(div(cell.value, offset.of(Int{1} << 8 * (slot.offset - cell.offset))), 8 * type.size,
+                type.kind == ir::TypeKind::Signed);
   // Where the cells are all there is, an access that stays inside the object finds one of them.
   if (const Object* object = run_.find(contents.source);
       object && object->extent && !offset.constant() &&
@@ -271,6 +287,15 @@ Term Memory::read(const State& state, Term object, Term offset, ir::Type type, i
 
 void Memory::write(State& state, Term object, Term offset, ir::Type type, Term value) {
   const Slot slot = Slot::at(object, offset, type);
+  // One of a few elements, as in `buffer[step % 2]`: each of them is either written or kept.
+  if (const auto [low, high] = offset->range; slot.stride >= type.size && sortOf(type) != Sort::Real &&
+                                              !offset.has(Instance) &&
+                                              high - low < slot.stride * maxCellsInStore) {
+    for (Int at = low + floorMod(slot.offset - low, slot.stride); at <= high; at += slot.stride)
+      write(state, object, offset.of(at), type,
+            ite(eq(offset, at), value, read(state, object, offset.of(at), type)));
+    return;
+  }
   journal_.push_back(slot);
   Contents& held = edit(state, object);
   held.loss.reset();

@@ -95,6 +95,10 @@ public:
   void noteRounding(llvm::ArrayRef<Term> values);
 
   const Contents& contents(const State& state, Term object);
+  /// The pointers that the object is known to hold.
+  model::TermList pointersIn(const State& state, Term object);
+  /// Those that were read from memory of unknown contents.
+  llvm::ArrayRef<Term> loadedPointers() const { return loadedPointers_.getArrayRef(); }
   Contents& edit(State& state, Term object);
   void erase(State& state, Term object) const;
   /// Makes what `state` holds the contents of every state that has not touched those objects.
@@ -125,6 +129,7 @@ private:
   std::function<bool(Term)> varies_;
   llvm::DenseMap<Term, llvm::IntrusiveRefCntPtr<Contents>> initial_;
   std::vector<Slot> journal_;
+  llvm::SetVector<Term> loadedPointers_;
   llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned>
       loads_;                     ///< One more than the function for each type.
   llvm::DenseSet<Term> integral_; ///< Objects on whose unknown bytes an integer or a pointer depends.

@@ -1,6 +1,8 @@
 // Where objects come from: declarations, allocations, globals and the root's parameters.
 #include "exec/executor.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace parcheck::exec {
 
 using namespace model;
@@ -124,7 +126,7 @@ Term Executor::newGlobal(const Node& node, const ir::Global& global) {
   const bool fromStart = run_.root->isMain() && !globalsClobbered_;
   const bool unchanging = global.constant || (!program_.isWritten(global) && (global.internal || fromStart) &&
                                               global.space != ir::Space::Device);
-  if (!unchanging) mutableGlobals_.push_back(base);
+  if (!unchanging) mutableGlobals_.emplace_back(base, &global);
   const ir::Routine* initializer = program_.initializer(*frame().routine->unit, global);
   if (!initializer || !(unchanging || fromStart)) return base;
 
@@ -135,6 +137,7 @@ Term Executor::newGlobal(const Node& node, const ir::Global& global) {
   const std::size_t journal = memory_.journal().size();
   const std::size_t firstObject = run_.objects.size();
   memory_.edit(state_, base).blank = constant(0);
+  const llvm::SaveAndRestore beforeStart(implicit_, true);
   activate(node, *initializer, {});
   memory_.erase(state_, clocks_);
   memory_.setInitial(state_);

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t maxRotated = 4;
 constexpr std::size_t maxArguments = 8;
+constexpr std::size_t maxRooms = 3;
 constexpr int maxChoicesInStep = 3;
 constexpr unsigned maxStepDepth = 14; ///< Of a next value that is worth stating as a fact.
 
@@ -66,27 +67,50 @@ bool Recurrences::staysInType(const Carried& value, Term step) const {
 
 bool Recurrences::solveExactly(Carried& value) {
   value.next = resolved(value.next);
-  if (value.next == value.placeholder) {
-    define(value, value.first);
-    return true;
+  const Term form = closedForm(value, value.next, maxChoicesInStep);
+  if (form) define(value, form);
+  return static_cast<bool>(form);
+}
+
+Term Recurrences::closedForm(const Carried& value, Term next, int choices) const {
+  if (next == value.placeholder) return value.first;
+  if (!value.counts || value.isVersion()) return {};
+  if (followsFromCounter(next)) return ite(eq(counter_, 0), value.first, at(next, counter_ - 1));
+  // A test that no trip changes makes two loops of one.
+  if (next.is(Kind::Ite) && isInvariant(next[0]) && choices > 0 && value.placeholder->sort != Sort::Real) {
+    const Term first = closedForm(value, next[1], choices - 1);
+    const Term second = first ? closedForm(value, next[2], choices - 1) : first;
+    return second ? ite(next[0], first, second) : second;
   }
-  if (!value.counts || value.isVersion()) return false;
-  if (followsFromCounter(value.next)) {
-    define(value, ite(eq(counter_, 0), value.first, at(value.next, counter_ - 1)));
-    return true;
-  }
-  if (value.placeholder->sort != Sort::Integer || value.first.has(Uninitialized)) return false;
-  const Term plain = withoutWrap(value, value.next);
+  if (value.placeholder->sort != Sort::Integer || value.first.has(Uninitialized)) return {};
+  if (const Term position = ringPosition(value, next)) return position;
+  const Term plain = withoutWrap(value, next);
   Term step = plain - value.placeholder;
-  if (!isInvariant(step)) return false;
+  if (!isInvariant(step)) return {};
   const unsigned bits = 8 * value.slot.type.size;
-  const bool wraps = plain != value.next && !value.base && !value.divided;
+  const bool wraps = plain != next && !value.base && !value.divided;
   if (wraps) step = wrap(step, bits, true);
   const Term linear = value.first + counter_ * step;
-  define(value, !wraps || staysInType(value, step)
-                    ? linear
-                    : wrap(linear, bits, value.slot.type.kind == ir::TypeKind::Signed));
-  return true;
+  return !wraps || staysInType(value, step)
+             ? linear
+             : wrap(linear, bits, value.slot.type.kind == ir::TypeKind::Signed);
+}
+
+Term Recurrences::ringPosition(const Carried& value, Term next) const {
+  // C's remainder is the same as a Mod where nothing is negative.
+  const bool isSigned = next.is(Kind::Ite) && next[0].is(Kind::Ge) && value.first->range.low >= 0 &&
+                        (next[0][0] - value.placeholder).constant() >= 0;
+  const Term ring = isSigned ? next[1] : next;
+  if (!ring.is(Kind::Mod) || !isInvariant(ring[1]) || value.base) return {};
+  const auto step = (unwrap(ring[0], 32) - value.placeholder).constant();
+  const bool mayWrap = step < 0 || step > INT16_MAX ||
+                       (value.first->range.high > INT32_MAX && !value.first.has(Open)) ||
+                       ring[1].constant() > INT32_MAX;
+  if (!step || mayWrap) return {};
+  const Term around = mod(value.first + counter_ * *step, ring[1]);
+  return value.first->range.within({0, std::max<Int>(ring[1]->range.low, 1) - 1})
+             ? around
+             : ite(eq(counter_, 0), value.first, around);
 }
 
 llvm::SmallVector<Carried*> Recurrences::closure(Carried& value) const {
@@ -178,6 +202,12 @@ int Recurrences::directionOf(const Carried& value) const {
 Term Recurrences::approximation(Carried& value) const {
   TermList sources;
   for (const Carried* member : closure(value)) sources.append({member->first, member->next});
+  // What the loop's tests say of the value holds only in instances that test it alike.
+  if (inRegion_ && !value.bookkeeping && !value.isVersion() && value.placeholder->sort == Sort::Integer)
+    for (const Term test : conjuncts(continues_))
+      if (!test.has(Floating))
+        llvm::copy_if(leaves(test), std::back_inserter(sources),
+                      [&](Term leaf) { return isInvariant(leaf); });
   TermList arguments = argumentsFor(sources);
   if (!value.counts && !llvm::is_contained(arguments, marker_)) arguments.push_back(marker_);
   arguments.insert(arguments.begin(), counter_);
@@ -192,7 +222,8 @@ Term Recurrences::approximation(Carried& value) const {
                           .range = rangeAcrossTrips(value),
                           .linked = sort == Sort::Pointer && isLink(value.next),
                           .synchronized = synchronized,
-                          .parameters = arguments}),
+                          .parameters = arguments,
+                          .variable = value.slot.object}),
       arguments);
 }
 
@@ -310,7 +341,37 @@ Term Recurrences::lastStep(const Carried& value, Term function, Term entry) cons
     return function.of(1);
   const Term taken = isOneOf(at(function, counter_ + 1), resolved(value.next), maxChoicesInStep);
   if (taken.isTrue()) return taken;
-  return implies(entry & ge(counter_, 1), at(taken & plainPart(resolved(continues_)), counter_ - 1));
+  return implies(entry & ge(counter_, 1),
+                 at(ownPart(taken & plainPart(resolved(continues_)), function), counter_ - 1));
+}
+
+Term Recurrences::ownPart(Term fact, Term function) const {
+  const TermList everywhere = varying_({});
+  TermList kept = conjuncts(fact);
+  llvm::erase_if(kept, [&](Term part) {
+    return llvm::any_of(varying_(part), [&](Term symbol) {
+      return !llvm::is_contained(function->args, symbol) && !llvm::is_contained(everywhere, symbol);
+    });
+  });
+  return all(terms_, kept);
+}
+
+TermList Recurrences::roomsOf(const Carried& value, Term function) const {
+  TermList rooms;
+  visit({continues_, value.next}, [&](Term part) {
+    const Term test = part.is(Kind::Ge) ? unwrap(part[0], 32) : Term();
+    if (const Int slope = test ? cofactor(test, value.placeholder).constant().value_or(0) : 0; slope != 0) {
+      MonomialList limit(monomials(test));
+      llvm::erase_if(limit, [&](const Monomial& one) { return !isInvariant(one.part); });
+      const Term room =
+          sum(terms_, limit.empty() ? constantPart(test) : 0, limit) + function * (slope < 0 ? -1 : 1);
+      if (rooms.size() < maxRooms && !llvm::is_contained(rooms, room) &&
+          ownPart(ge(room, 0), function) == ge(room, 0))
+        rooms.push_back(room);
+    }
+    return !isInvariant(part) && !part.is(Kind::Apply);
+  });
+  return rooms;
 }
 
 void Recurrences::solve(Term exits, Term entry) {
@@ -329,8 +390,14 @@ void Recurrences::solve(Term exits, Term entry) {
   findTrips(exits, entry);
   for (const auto& [value, function] : approximated) {
     Term fact = lastStep(*value, function, entry);
-    if (value->direction != 0)
-      fact &= value->direction > 0 ? riseOf(*value, function) : le(function, value->first);
+    if (value->direction != 0) {
+      const Term trend = value->direction > 0 ? riseOf(*value, function) : le(function, value->first);
+      fact &= value->bookkeeping ? trend : ownPart(trend, function);
+    }
+    if (inRegion_ && value->counts && !value->bookkeeping && !value->isVersion() &&
+        value->slot.type.isInteger() && !function.has(Synchronized))
+      terms_.functionInfo(function).induction = {entry, continues_, function, value->next,
+                                                 roomsOf(*value, function)};
     if (!fact.isTrue()) terms_.functionInfo(function).fact = fact;
   }
 }

@@ -56,6 +56,8 @@ private:
 
   bool solveExactly(Carried& value);
   bool staysInType(const Carried& value, Term step) const;
+  Term closedForm(const Carried& value, Term next, int choices) const;
+  Term ringPosition(const Carried& value, Term next) const;
   bool solvePeriodic(Carried& value);
   model::Range rangeAcrossTrips(const Carried& value) const;
   int directionOf(const Carried& value) const;
@@ -67,6 +69,9 @@ private:
   /// What can be said plainly where `result` equals `value`.
   Term isOneOf(Term result, Term value, int choices) const;
   Term lastStep(const Carried& value, Term function, Term entry) const;
+  TermList roomsOf(const Carried& value, Term function) const;
+  /// The conjuncts that vary only as the function's arguments do, and so hold of any other application.
+  Term ownPart(Term fact, Term function) const;
 
   model::Terms& terms_;
   Term counter_;

@@ -176,7 +176,7 @@ void Executor::inRegion(Site site, const ir::Routine& routine, llvm::function_re
   // arguments, and those of the root with nothing known of memory.
   if (&routine != run_.root || routine.regions.size() < 2) return stop();
   state_ = start.state;
-  TermList objects = mutableGlobals_;
+  TermList objects(llvm::make_first_range(mutableGlobals_));
   llvm::append_range(objects, llvm::make_first_range(start.state.objects));
   for (const Term object : objects)
     if (object != clocks_) {

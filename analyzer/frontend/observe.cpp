@@ -2,6 +2,7 @@
 
 #include "frontend/memory_file.h"
 #include "frontend/resources.h"
+#include "frontend/scan.h"
 
 #include <llvm/Support/Endian.h>
 #include <llvm/Support/EndianStream.h>
@@ -55,6 +56,8 @@ llvm::ErrorOr<std::unique_ptr<vfs::File>> Observer::openFileForRead(const llvm::
   auto contents = (*file)->getBuffer(path, static_cast<std::int64_t>(state->getSize()));
   if (!contents) return fail(contents.getError());
   note(Question::Contents, path, llvm::xxh3_64bits((*contents)->getBuffer()) ^ llvm::xxh3_64bits(*realName));
+  if (const auto joined = withChevronsJoined((*contents)->getBuffer()))
+    *contents = llvm::MemoryBuffer::getMemBufferCopy(*joined, path);
   // Read in full by now, so that what is parsed is what was hashed.
   return std::make_unique<MemoryFile>(std::move(*state), std::move(*realName), std::move(*contents));
 }

@@ -13,6 +13,7 @@ namespace parcheck::frontend {
 
 /// The real file system, with a fingerprint kept of every answer. Missing files count as well: a header that
 /// appears earlier on the include path changes the parse. Contents are hashed, and times never trusted.
+/// Launches come out in the form that Clang reads.
 class Observer : public llvm::vfs::ProxyFileSystem {
 public:
   Observer();

@@ -71,6 +71,20 @@ std::vector<std::string> includedNames(const std::string& file) {
   return names;
 }
 
+std::optional<std::string> withChevronsJoined(StringRef text) {
+  std::optional<std::string> joined;
+  const auto join = [&](std::size_t at) {
+    if (!joined) joined = text.str();
+    std::swap((*joined)[at + 2], (*joined)[at + 3]);
+  };
+  for (std::size_t at = text.find("<< <"); at != StringRef::npos; at = text.find("<< <", at + 1)) {
+    if (text.take_front(at).rtrim().ends_with("operator")) continue;
+    join(at);
+    if (const std::size_t end = text.find(">> >", at); end < text.find(';', at)) join(end);
+  }
+  return joined;
+}
+
 bool mentionsCuda(StringRef text) {
   if (!text.contains("__global__") && !text.contains("<<<") && !text.contains(".cu")) return false;
   Lines lines(text);

@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/StringRef.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,10 @@ const clang::LangOptions& anyLanguage();
 
 /// What each #include in the file names, whatever conditions or comments surround it.
 std::vector<std::string> includedNames(const std::string& file);
+
+/// The text with each launch that an editor has spaced as `<< <grid, block>> >` in the form that Clang reads,
+/// and every byte else in its place. Gives nothing where there is no such launch.
+std::optional<std::string> withChevronsJoined(llvm::StringRef text);
 
 // Each `text` below is followed by a zero byte, as Clang's lexer needs.
 

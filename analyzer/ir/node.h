@@ -164,12 +164,14 @@ enum class CopyKind : std::uint8_t {
   Transfer, ///< By the host, to or from a device.
   ToDevice, ///< The same, in a direction that the call states.
   ToHost,
+  ToHostLater, ///< It may return before the bytes have arrived.
 };
 
 enum class TouchKind : std::uint8_t {
   Read,
   Write,
-  MayRead, ///< Some of the bytes, or none.
+  HostFill, ///< A Write by the host itself, whatever memory it is.
+  MayRead,  ///< Some of the bytes, or none.
   MayWrite,
   Free, ///< The whole object ends.
 };

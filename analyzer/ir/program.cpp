@@ -54,33 +54,53 @@ const Routine* Program::initializer(const Unit& from, const Global& global) cons
   return lookUp(from, initializerKey(global.key));
 }
 
+llvm::SetVector<const Routine*> closure(const Routine& routine) {
+  llvm::SetVector<const Routine*> found;
+  found.insert(&routine);
+  for (std::size_t next = 0; next < found.size(); ++next) found.insert_range(found[next]->callees);
+  return found;
+}
+
+void Program::noteChange(Routine& routine, const Node& global, bool byName) {
+  const Global& variable = routine.unit->globals[global.value];
+  if (variable.constant || routine.function->key == initializerKey(variable.key)) return;
+  written_.insert(variable.key);
+  if (!byName) escaping_.insert(variable.key);
+  if (!llvm::is_contained(routine.changes, &variable)) routine.changes.push_back(&variable);
+}
+
 void Program::scan(Routine& routine, const Node& node, bool inRegion, bool inTeam) {
   std::span<const Node> kids = node.kids;
   switch (node.op) {
-  case Op::Call:
-    if (kids.front().op != Op::Function) break;
-    if (Routine* callee = lookUp(*routine.unit, kids.front().text);
-        callee && kids.front().value == 0 && callee != &routine &&
-        !llvm::is_contained(callee->callers, &routine))
+  case Op::Call: {
+    const bool named = kids.front().op == Op::Function;
+    Routine* callee = named && kids.front().value == 0 ? lookUp(*routine.unit, kids.front().text) : nullptr;
+    routine.callsUnseen |= callee == nullptr;
+    if (callee && callee != &routine && !llvm::is_contained(routine.callees, callee)) {
       callee->callers.push_back(&routine);
-    kids = kids.subspan(1);
+      routine.callees.push_back(callee);
+    }
+    if (named) kids = kids.subspan(1);
     break;
+  }
+  case Op::Gap: routine.callsUnseen = true; break;
   case Op::Function:
     if (Routine* callee = lookUp(*routine.unit, node.text)) callee->addressTaken = true;
     break;
-  case Op::Load: {
-    // A global whose address goes straight into a load is only read there.
+  case Op::Load:
+  case Op::Store:
+  case Op::Update: {
     const Node* address = &kids.front();
     for (; address->op == Op::Offset; address = &address->kids.front())
       for (const Node& kid : std::span(address->kids).subspan(1)) scan(routine, kid, inRegion, inTeam);
-    if (address->op != Op::Global) scan(routine, *address, inRegion, inTeam);
-    return;
-  }
-  case Op::Global:
-    if (const Global& global = routine.unit->globals[node.value];
-        routine.function->key != initializerKey(global.key))
-      written_.insert(global.key);
+    if (address->op != Op::Global)
+      scan(routine, *address, inRegion, inTeam);
+    else if (node.op != Op::Load)
+      noteChange(routine, *address, /*byName=*/true);
+    kids = kids.subspan(1);
     break;
+  }
+  case Op::Global: noteChange(routine, node, /*byName=*/false); break;
   case Op::Message: routine.reachesMpi |= node.text.starts_with("MPI_"); break;
   case Op::Launch: routine.launches = true; break;
   case Op::Directive: {

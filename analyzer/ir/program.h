@@ -4,6 +4,7 @@
 #include "ir/unit.h"
 
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSet.h>
 
@@ -17,13 +18,16 @@ struct Routine {
   const Unit* unit = nullptr;
   const Function* function = nullptr;
   std::vector<Routine*> callers;
-  std::vector<const Node*> regions; ///< Its outermost constructs that get a verdict.
+  std::vector<const Routine*> callees; ///< Those that it calls by name.
+  std::vector<const Global*> changes;  ///< The variables of which it does more than load a value.
+  std::vector<const Node*> regions;    ///< Its outermost constructs that get a verdict.
   bool launches = false;
   bool orphans = false; ///< It shares out work or spawns tasks outside any team of its own.
   bool reachesRegion = false;
   bool reachesTasks = false;
   bool reachesMpi = false;
   bool addressTaken = false;
+  bool callsUnseen = false; ///< Through a pointer or a virtual call, or out of view.
 
   bool isMain() const { return function->name == "main"; }
 };
@@ -42,15 +46,23 @@ public:
   /// Whether any function may change the global after its initializer.
   bool isWritten(const Global& global) const { return written_.contains(global.key); }
 
+  /// Whether its address is used for more than to load and store it by name.
+  bool escapes(const Global& global) const { return escaping_.contains(global.key); }
+
 private:
   Routine* lookUp(const Unit& from, llvm::StringRef key) const;
   void scan(Routine& routine, const Node& node, bool inRegion, bool inTeam);
+  void noteChange(Routine& routine, const Node& global, bool byName);
 
   std::deque<Routine> routines_;
   llvm::StringMap<std::vector<Routine*>> definitions_;
   llvm::StringMap<std::vector<const Routine*>> overriders_;
   llvm::StringSet<> written_;
+  llvm::StringSet<> escaping_;
 };
+
+/// The routine and all that it calls by name.
+llvm::SetVector<const Routine*> closure(const Routine& routine);
 
 /// The key of the function that fills a global.
 inline std::string initializerKey(const std::string& globalKey) { return "=" + globalKey; }

@@ -4,6 +4,7 @@
 #include "ir/node.h"
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,8 +25,10 @@ struct Global {
   Variable variable;
   Space space = Space::Static;
   bool constant = false;
-  bool internal = false;     ///< No other unit can name it.
-  bool synchronized = false; ///< The library serialises access to it, as for std::cout.
+  bool internal = false;       ///< No other unit can name it.
+  bool synchronized = false;   ///< The library serialises access to it, as for std::cout.
+  bool declaredTarget = false; ///< OpenMP keeps a copy of it on the device.
+  bool deviceOnly = false;     ///< It is in CUDA's memory, which the host cannot reach.
 };
 
 struct Function {
@@ -34,7 +37,8 @@ struct Function {
   Span span;
   std::uint32_t lastLine = 0;
   bool kernel = false;
-  bool sycl = false; ///< A kernel that is a function object, and means nothing apart from its launch.
+  bool onDevice = false; ///< It is a CUDA kernel, or may be called by one.
+  bool sycl = false;     ///< A kernel that is a function object, and means nothing apart from its launch.
   bool internal = false;
   bool pattern = false; ///< A template as it is written, which counts only where no instance of it exists.
   std::uint32_t parameters = 0; ///< The first slots: a record result's address, `this`, then the declared.
@@ -60,6 +64,9 @@ struct Unit {
 
 /// The bytes that carry a unit between processes and into the cache. They suit this build alone.
 std::string serialize(const Unit& unit);
+/// The same for a function, with the globals that it names and the virtual methods of what it builds.
+std::string serialize(const Function& function, std::span<const Global* const> globals,
+                      std::span<const Override> overrides);
 /// Gives nothing for damaged bytes.
 std::optional<Unit> deserialize(std::string_view bytes);
 /// The form that `--dump=ir` prints.

@@ -300,11 +300,7 @@ Node FunctionLowering::variable(const DeclRefExpr* name) {
                : gap(name, "'" + variable->getNameAsString() + "' is used before it is declared",
                      ir::pointerType);
   Node place = at(name, make(Op::Global, ir::pointerType, unit.globalIndex(variable)));
-  if (!variable->getType().isConstant(context) && cuda::isOutOfReach(*this, variable))
-    place.text = "out of reach";
-  if (const auto kind = OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(variable);
-      kind && *kind != OMPDeclareTargetDeclAttr::MT_Link)
-    place.text = "declare target";
+
   return variable->getType()->isReferenceType() ? access(name, load(std::move(place), ir::pointerType))
                                                 : place;
 }

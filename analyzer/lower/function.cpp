@@ -19,7 +19,7 @@ ir::Function FunctionLowering::lower(const FunctionDecl* definition) {
   function_.span = unit.spanOf(definition->getLocation());
   function_.lastLine = unit.spanOf(definition->getEndLoc()).line;
   function_.kernel = definition->hasAttr<CUDAGlobalAttr>();
-  onDevice = function_.kernel || definition->hasAttr<CUDADeviceAttr>();
+  function_.onDevice = function_.kernel || definition->hasAttr<CUDADeviceAttr>();
   function_.internal = !definition->isExternallyVisible();
   function_.pattern = definition->isTemplated();
 

@@ -80,13 +80,14 @@ public:
   Node virtualCall(const clang::CXXMethodDecl* method, Nodes arguments, const clang::Stmt* where);
   Node repeat(Node count, llvm::function_ref<Node(const Node&)> body);
 
+  bool isOnDevice() const { return function_.onDevice; }
+
   UnitLowering& unit;
   clang::ASTContext& context;
   /// The address of each variable, and of each member that a clause has made private.
   llvm::DenseMap<const clang::Decl*, Node> variables;
   bool inTry = false;
   bool inTriedRegion = false;          ///< In a directive around which the function expects exceptions.
-  bool onDevice = false;               ///< The function is a kernel, or may be called by one.
   const openacc::Nest* nest = nullptr; ///< The OpenACC constructs around the statement being lowered.
 
 private:

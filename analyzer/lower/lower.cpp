@@ -1,7 +1,8 @@
-// Chooses what to lower: the main file's functions, those of headers that hold a region, and all they use.
+// Chooses what to lower: the functions that the unit owns, those that hold a region, and all they use.
 #include "lower/lower.h"
 
 #include "ir/program.h"
+#include "lower/cuda/cuda.h"
 #include "lower/function_lowering.h"
 #include "lower/sycl/sycl.h"
 
@@ -102,8 +103,11 @@ void UnitLowering::consider(const FunctionDecl* function) {
       method && method->isVirtual() && !method->isTemplated())
     for (const CXXMethodDecl* base : lineageOf(method)) overriders_[base].push_back(method);
   const bool region = function->hasAttr<CUDAGlobalAttr>() || holdsRegion(context_, function->getBody());
-  if (region ||
-      (!function->isTemplated() && sources_.isInMainFile(sources_.getExpansionLoc(function->getLocation()))))
+  // Other units count on this one for a definition that is not inline, whichever file holds its text.
+  if (region || (!function->isTemplated() &&
+                 (sources_.isInMainFile(sources_.getExpansionLoc(function->getLocation())) ||
+                  llvm::is_contained({GVA_StrongExternal, GVA_StrongODR},
+                                     context_.GetGVALinkageForFunction(function)))))
     keyOf(function);
 }
 
@@ -190,6 +194,7 @@ std::int64_t UnitLowering::globalIndex(const VarDecl* variable) {
   if (!definition) variable->getAnyInitializer(definition);
   const QualType type = (definition ? definition : variable->getMostRecentDecl())->getType();
   const ir::Space space = spaceOf(variable);
+  const auto target = OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(variable->getMostRecentDecl());
   unit_.globals.push_back(
       {.key = uniqueName(variable),
        .variable = {variable->getNameAsString(), typeOf(type), type->isReferenceType() ? 8 : sizeOf(type),
@@ -198,7 +203,9 @@ std::int64_t UnitLowering::globalIndex(const VarDecl* variable) {
        .constant =
            type.isConstant(context_) && (space != ir::Space::Device || (definition && definition->hasInit())),
        .internal = !variable->isExternallyVisible(),
-       .synchronized = isLibrary(variable) && type->isRecordType()});
+       .synchronized = isLibrary(variable) && type->isRecordType(),
+       .declaredTarget = target && *target != OMPDeclareTargetDeclAttr::MT_Link,
+       .deviceOnly = !type.isConstant(context_) && cuda::isDeviceOnly(variable->getMostRecentDecl())});
   // A local's initializer may use the function's own variables, so only a constant one can stand alone.
   if (definition && space != ir::Space::Shared && !definition->isTemplated() &&
       (!isLibrary(definition) || type.isConstQualified()) &&

@@ -67,6 +67,18 @@ int runsOfOnes(Int mask) {
   return runs;
 }
 
+/// Whether `low` has only bits that come before the first of `high`.
+bool liesBelow(Term low, Term high) {
+  if (!low->range.within({0, INT64_MAX})) return false;
+  Int span = 1;
+  while (span <= low->range.high) span *= 2;
+  // A remainder has the low bits of its dividend.
+  for (const auto& [coefficient, part] : monomials(high))
+    if (part.is(Kind::Mod) && part[1].constant() && *part[1].constant() * coefficient % span == 0)
+      high = high + (part[0] - part) * coefficient;
+  return scaleOf(high) % span == 0;
+}
+
 /// Whether the value is built from sizes as an index is, so that only huge sizes overflow it.
 bool isIndexLike(Term value, unsigned bits) {
   const Int limit = bits > 32 ? hashMultiplier * hashMultiplier / 4 : hashMultiplier;
@@ -171,6 +183,7 @@ Term bitwise(Meaning meaning, Term a, Term b) {
   if (const auto mask = b.constant(); mask && (a.constant() || runsOfOnes(*mask) <= 2))
     return from(maskedBy(a, *mask));
 
+  if (liesBelow(a, b) || liesBelow(b, a)) return from(a.of(0));
   const bool negative = a->range.low < 0 || b->range.low < 0;
   int bits = 1;
   while (bits < 64 && std::max({a->range.high, b->range.high, ~a->range.low, ~b->range.low}) >> bits != 0)

@@ -324,6 +324,7 @@ struct Run {
   llvm::DenseSet<Term> byteCounts;        ///< Products that have a `sizeof` among their factors.
   llvm::DenseSet<const ir::Node*> nested; ///< Directives that were met inside another region.
   bool raisesSharedLimit = false; ///< The host asks for more shared memory than a kernel gets by default.
+  bool launchesBlindly = false;   ///< Through a pointer that may lead to any kernel whose address is taken.
   llvm::SetVector<const ir::Routine*> skipped; ///< Reach regions, but a call to them was not followed.
 
   /// Null for memory that is reached through a pointer of unknown value.

@@ -170,6 +170,15 @@ struct SymbolInfo {
   Term model;      ///< The first symbol that this one was made like, if any.
 };
 
+/// One trip of a loop, as it moves a value that has no closed form.
+struct Induction {
+  Term entry;     ///< The condition for getting to the loop.
+  Term goesOn;    ///< That for the trip to lead to another.
+  Term value;     ///< At the head of any trip but the first.
+  Term next;      ///< At its end.
+  TermList rooms; ///< From the value to what the loop compares it with. Each may never fall below zero.
+};
+
 struct FunctionInfo {
   std::string name;
   Meaning meaning = Meaning::Pure;
@@ -182,6 +191,8 @@ struct FunctionInfo {
   TermList parameters;       ///< Symbols in `fact` that stand for the arguments.
   Term fact;                 ///< What holds of every application.
   std::vector<Int> table;
+  Term variable; ///< The object in which a loop carries its values.
+  std::optional<Induction> induction;
 };
 
 /// Owns terms. A pool belongs to one thread.

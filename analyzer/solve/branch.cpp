@@ -13,8 +13,7 @@ bool Branch::assume(Term condition, Reasons reasons) {
   if (condition.is(Kind::And))
     return llvm::all_of(condition->args, [&](Term part) { return assume(part, reasons); });
   if (condition.is(Kind::Or) || condition.is(Kind::Ne)) {
-    if (!llvm::is_contained(llvm::make_first_range(choices), condition))
-      choices.emplace_back(condition, reasons);
+    if (stated.try_emplace(condition, reasons).second) choices.emplace_back(condition, reasons);
     return true;
   }
   if (!literals.try_emplace(condition, reasons).second) return true;
@@ -36,8 +35,8 @@ bool Branch::refutes(Term condition, Reasons& reasons) const {
   if (const auto* const found = literals.find(opposite); found != literals.end())
     return reasons |= found->second, true;
   if (condition.is(Kind::Eq))
-    for (const auto& [choice, why] : choices)
-      if (choice == opposite) return reasons |= why, true;
+    if (const auto found = stated.find(opposite); found != stated.end())
+      return reasons |= found->second, true;
   return false;
 }
 
@@ -45,10 +44,12 @@ bool Branch::propagate() {
   for (bool progress = true; std::exchange(progress, false);)
     for (std::size_t index = 0; index < choices.size(); ++index) {
       auto [choice, reasons] = choices[index];
-      TermList open =
-          choice.is(Kind::Or) ? TermList(choice->args.begin(), choice->args.end()) : TermList{choice};
-      const bool met = llvm::any_of(open, [&](Term alternative) { return literals.contains(alternative); });
-      if (!met) llvm::erase_if(open, [&](Term alternative) { return refutes(alternative, reasons); });
+      const llvm::ArrayRef<Term> alternatives = choice.is(Kind::Or) ? choice->args : llvm::ArrayRef(choice);
+      const bool met =
+          llvm::any_of(alternatives, [&](Term alternative) { return literals.contains(alternative); });
+      TermList open;
+      for (const Term alternative : alternatives)
+        if (open.size() < 2 && (met || !refutes(alternative, reasons))) open.push_back(alternative);
       if (open.empty()) return conflict = reasons, false;
       if (!met && (open.size() > 1 || choice.is(Kind::Ne))) continue;
       choices.erase(choices.begin() + static_cast<std::ptrdiff_t>(index--));

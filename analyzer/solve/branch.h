@@ -10,8 +10,9 @@ namespace parcheck::solve {
 
 struct Branch {
   llvm::SmallMapVector<model::Term, Reasons, 16> literals;
-  llvm::SmallVector<Premise, 8> choices;       ///< Each an Or or a Ne, the most pressing first.
-  llvm::SmallSetVector<model::Term, 16> atoms; ///< The monomials of the literals, and their factors.
+  llvm::SmallVector<Premise, 8> choices;                ///< Each an Or or a Ne, the most pressing first.
+  llvm::SmallDenseMap<model::Term, Reasons, 16> stated; ///< Every choice so far, settled or not.
+  llvm::SmallSetVector<model::Term, 16> atoms;          ///< The monomials of the literals, and their factors.
   Values values;
   llvm::SmallDenseMap<model::Term, unsigned, 8> compared; ///< How often Ranges has been given each literal.
   bool asDigits = false;                                  ///< See `definition`. A point is then no solution.

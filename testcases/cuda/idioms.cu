@@ -564,8 +564,8 @@ void batches(int rows, const long *lengths, int *total) {
     }
 }
 
-// Each kernel of the table has the block that stands beside it; its address may also reach other launches.
-__global__ void right_narrow(float *out) { // verdict: unknown
+// Each kernel of the table has the block that stands beside it.
+__global__ void right_narrow(float *out) { // verdict: safe-if
   out[threadIdx.y * 8 + threadIdx.x] = threadIdx.x;
 }
 __global__ void wrong_wide(float *out) {
@@ -581,7 +581,7 @@ void from_table(float *out) {
 }
 
 // For a launch that is not in view the missing guard would be a warning; the one in view fits.
-__global__ void right_by_pointer(float *out) { // verdict: unknown
+__global__ void right_by_pointer(float *out) { // verdict: safe-if
   out[blockIdx.x * blockDim.x + threadIdx.x] = 0;
 }
 

@@ -52,3 +52,15 @@ void padding_unwritten(struct Padded *a, int n) {
     a[i].value = 1;
   }
 }
+
+// The device's copy of a variable starts with its initial value.
+#pragma omp declare target
+const double kelvin = 273.15;
+#pragma omp end declare target
+
+double warmed(double celsius) {
+  double result = celsius + kelvin;
+#pragma omp target map(tofrom : result) // verdict: safe
+  result += kelvin;
+  return result;
+}

@@ -189,6 +189,14 @@ TEST_F(Adoption, WhatAChosenFileNeedsOfTheProjectIsInView) {
   EXPECT_THAT(expect(1, {".", "--shard=1/3"}).out, HasSubstr("2 errors. 2 regions"));
 }
 
+TEST_F(Adoption, ADefinitionInAnotherFilesHeaderIsInView) {
+  scratch.write("a.c", "void shift(int *);\nvoid all(int *v, int n) {\n#pragma omp parallel for\n"
+                       "for (int i = 0; i < n; i++) shift(v + i); }\n");
+  scratch.write("b.c", "#include \"shift.inc\"\n");
+  scratch.write("shift.inc", "void shift(int *p) { p[1] = p[0]; }\n");
+  EXPECT_THAT(expect(1, {"."}).out, HasSubstr("shift.inc:1:"));
+}
+
 TEST_F(Adoption, EachFolderHasItsOwnRules) {
   scratch.write("a/.parcheck", "checks: -omp-*\n");
   scratch.write("a/sum.c", racySum);

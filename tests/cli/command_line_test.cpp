@@ -112,7 +112,8 @@ int main(void) {
 #pragma omp parallel
   halves(a);
 })");
-  EXPECT_THAT(run({file}).out, HasSubstr("1 region: 0 safe, 0 safe under assumptions, 1 unsafe"));
+  for (const char* checks : {"--checks=omp-*", "--checks=perf-*"})
+    EXPECT_THAT(run({checks, file}).out, HasSubstr("1 region: 0 safe, 0 safe under assumptions, 1 unsafe"));
 }
 
 TEST_F(CommandLine, ALoopThatNoTeamCallsKeepsItsProof) {

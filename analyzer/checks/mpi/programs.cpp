@@ -56,7 +56,7 @@ bool sharePlace(const Finding& a, const Finding& b) {
 class Exploration {
 public:
   Exploration(const ir::Program& program, const exec::mpi::Reach& reach, const ir::Routine& root)
-      : setup_{program, reach, root}, called_(reach.closure(root)) {
+      : setup_{program, reach, root}, called_(ir::closure(root)) {
     for (const ir::Routine& other : program.routines()) {
       if (!other.reachesMpi || other.isMain() || called_.contains(&other)) continue;
       setup_.startsOutOfSight |= makes(other, Action::Start);

@@ -234,10 +234,10 @@ Term Rank::follow(const Node& node) {
       (recurs && (merging_ > 0 || !stage_.reach.communicates(*routine)))) {
     if (!routine || routine->reachesMpi) unseenCalls.push_back(site(node));
     if (llvm::any_of(marks, [](unsigned each) { return (each & ByRank) != 0; })) marks_ = ByRank;
-    if (!routine || routine->reachesMpi || stage_.reach.changesGlobals(*routine))
+    if (!routine || routine->reachesMpi || !effectsOf(*routine).changed.empty())
       return opaqueCall(node, arguments);
     // Globals often hold the rank, so a recursion that leaves them alone must not cost their values.
-    const SaveAndRestore globals(mutableGlobals_, TermList());
+    const SaveAndRestore globals(mutableGlobals_, decltype(mutableGlobals_)());
     const SaveAndRestore clobbered(globalsClobbered_);
     return opaqueCall(node, arguments);
   }

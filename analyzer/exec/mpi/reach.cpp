@@ -30,29 +30,4 @@ bool Reach::mark(const ir::Unit& unit, const ir::Node& node) {
   return found;
 }
 
-llvm::SetVector<const ir::Routine*> Reach::closure(const ir::Routine& routine) const {
-  llvm::SetVector<const ir::Routine*> found;
-  found.insert(&routine);
-  for (std::size_t next = 0; next < found.size(); ++next)
-    ir::walk(found[next]->function->body, [&](const ir::Node& node) {
-      if (node.op != Op::Call || node.kids.front().op != Op::Function) return;
-      if (const ir::Routine* callee = program_.find(*found[next]->unit, node.kids.front().text))
-        found.insert(callee);
-    });
-  return found;
-}
-
-bool Reach::changesGlobals(const ir::Routine& routine) const {
-  int unloaded = 0;
-  for (const ir::Routine* each : closure(routine))
-    ir::walk(each->function->body, [&](const ir::Node& node) {
-      unloaded += node.op == Op::Global && !each->unit->globals[node.value].constant ? 1 : 0;
-      if (node.op != Op::Load) return;
-      const ir::Node* address = node.kids.data();
-      while (address->op == Op::Offset) address = address->kids.data();
-      unloaded -= address->op == Op::Global && !each->unit->globals[address->value].constant ? 1 : 0;
-    });
-  return unloaded > 0;
-}
-
 } // namespace parcheck::exec::mpi

@@ -4,7 +4,6 @@
 #include "ir/program.h"
 
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/ADT/SetVector.h>
 
 namespace parcheck::exec::mpi {
 
@@ -14,10 +13,6 @@ public:
 
   bool communicates(const ir::Node& node) const { return nodes_.contains(&node); }
   bool communicates(const ir::Routine& routine) const { return communicates(routine.function->body); }
-  /// The routine and all that it calls by name.
-  llvm::SetVector<const ir::Routine*> closure(const ir::Routine& routine) const;
-  /// Whether it, or what it calls, may do more with a global than load it.
-  bool changesGlobals(const ir::Routine& routine) const;
 
 private:
   bool mark(const ir::Unit& unit, const ir::Node& node);

@@ -212,8 +212,9 @@ Node kernelArgument(FunctionLowering& function, const CallSite& site, unsigned i
   const auto* unary = dyn_cast<UnaryOperator>(given);
   const bool taken = unary && unary->getOpcode() == UO_AddrOf;
   const auto* name = dyn_cast<DeclRefExpr>(taken ? unary->getSubExpr()->IgnoreParens() : given);
-  const ValueDecl* variable = name && (taken || name->getType()->isArrayType()) ? name->getDecl() : nullptr;
-  if (!variable || !isOutOfReach(function, variable)) return function.argument(site, index);
+  const auto* variable =
+      name && (taken || name->getType()->isArrayType()) ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+  if (!variable || function.isOnDevice() || !isDeviceOnly(variable)) return function.argument(site, index);
   return named(variable->getNameAsString(),
                function.at(given, allocate(ir::Space::Heap, function.bytesOf(name->getType()))));
 }
@@ -245,7 +246,8 @@ ir::CopyKind directionOf(const LibraryCall& call) {
       call.size() > 3 ? dyn_cast<DeclRefExpr>(call.expressions[3]->IgnoreParenImpCasts()) : nullptr;
   return llvm::StringSwitch<ir::CopyKind>(kind ? kind->getDecl()->getName() : "")
       .Case("cudaMemcpyHostToDevice", ir::CopyKind::ToDevice)
-      .Case("cudaMemcpyDeviceToHost", ir::CopyKind::ToHost)
+      .Case("cudaMemcpyDeviceToHost",
+            call.name == "cudaMemcpyAsync" ? ir::CopyKind::ToHostLater : ir::CopyKind::ToHost)
       .Default(ir::CopyKind::Transfer);
 }
 
@@ -283,7 +285,7 @@ std::optional<Node> runtimeFunction(LibraryCall& call) {
     call.add(call.accessTo(call.expressions[1], store(arguments[1], pitch)));
     allocated(binary(Operator::Multiply, pitch, arguments[3]));
   } else if (call.is({"cudaMemcpy", "cudaMemcpyAsync"})) {
-    transfer(directionOf(call), arguments[0], arguments[1], named(call.name, arguments[2]));
+    transfer(directionOf(call), arguments[0], arguments[1], arguments[2]);
   } else if (call.is({"cudaFree", "cudaFreeHost"})) {
     call.touch(ir::TouchKind::Free, call.expressions[0], arguments[0], integer(0));
   } else if (call.name == "cudaHostRegister") {
@@ -307,20 +309,19 @@ std::optional<Node> runtimeFunction(LibraryCall& call) {
 
 } // namespace
 
-bool isOutOfReach(const FunctionLowering& function, const ValueDecl* variable) {
+bool isDeviceOnly(const VarDecl* variable) {
   const auto isOnDevice = [&](const Attr* attribute) {
     return isa<CUDADeviceAttr, CUDAConstantAttr>(attribute) && !attribute->isImplicit();
   };
-  if (!isa<VarDecl>(variable) || function.onDevice || llvm::none_of(variable->attrs(), isOnDevice))
-    return false;
+  if (llvm::none_of(variable->attrs(), isOnDevice)) return false;
   // Clang knows no `__managed__`, so only the source shows it.
-  const SourceManager& sources = function.context.getSourceManager();
+  const SourceManager& sources = variable->getASTContext().getSourceManager();
   const auto start = sources.getExpansionLoc(variable->getBeginLoc());
   const llvm::StringRef text = Lexer::getSourceText(
       CharSourceRange::getCharRange(
           sources.translateLineCol(sources.getFileID(start), sources.getExpansionLineNumber(start), 1),
           sources.getExpansionLoc(variable->getLocation())),
-      sources, function.context.getLangOpts());
+      sources, variable->getASTContext().getLangOpts());
   return !text.contains_insensitive("managed") &&
          (text.contains("__device__") || text.contains("__constant__"));
 }

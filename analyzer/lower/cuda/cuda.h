@@ -9,8 +9,8 @@ class LibraryCall;
 
 namespace parcheck::lower::cuda {
 
-/// Whether it is a variable in the device's memory, and the function runs on the host.
-bool isOutOfReach(const FunctionLowering& function, const clang::ValueDecl* variable);
+/// Whether the variable is in the device's memory, and not managed.
+bool isDeviceOnly(const clang::VarDecl* variable);
 /// `threadIdx.x` and its kin.
 std::optional<Node> builtinValue(const clang::Expr* expression);
 /// The address of a copy of `threadIdx` or its kin.

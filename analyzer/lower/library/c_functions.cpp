@@ -104,9 +104,8 @@ std::optional<Node> memory(LibraryCall& call) {
                                    make(Op::Copy, ir::pointerType, ir::CopyKind::Plain, arguments[0],
                                         call.accessTo(call.expressions[1], arguments[1]), arguments[2])));
   if (call.name == "memset")
-    return call.done(
-        call.accessTo(call.expressions[0], make(Op::Touch, ir::pointerType, TouchKind::Write, arguments[0],
-                                                arguments[2], named("memset", arguments[1]))));
+    return call.done(call.accessTo(call.expressions[0], make(Op::Touch, ir::pointerType, TouchKind::HostFill,
+                                                             arguments[0], arguments[2], arguments[1])));
   return std::nullopt;
 }
 

@@ -1,5 +1,6 @@
 // Runs Clang over a file to read its outline.
 #include "frontend/invocation.h"
+#include "frontend/observe.h"
 #include "rewrite/outline/reading.h"
 
 #include <clang/AST/ASTConsumer.h>
@@ -82,7 +83,7 @@ private:
 llvm::Expected<Outline> parseIn(const frontend::Command& command, const frontend::Dialect& dialect,
                                 const std::set<std::string>& entries) {
   const std::vector<std::string> arguments = frontend::clangArguments(command, dialect);
-  const IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk(llvm::vfs::createPhysicalFileSystem());
+  const IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk = llvm::makeIntrusiveRefCnt<frontend::Observer>();
   if (const std::error_code failure = disk->setCurrentWorkingDirectory(command.directory))
     return llvm::createFileError(command.directory, failure);
   FirstError error;
