@@ -62,6 +62,7 @@ public:
                       {without(access_.given, lt(id, (byBlock ? launch_.grid : launch_.block)[axis_]))}};
     if (const Object* object = check_.run.find(access_.object); object && object->extent)
       question = question.with(le(offset + access_.size, object->extent));
+    for (const Term size : check_.inputs(launch_.askedGrid[axis_])) question = question.with(ge(size, 0));
     const solve::Solution solution = check_.glance(question);
     if (!solution.possible()) return false;
     const solve::Valuation values = check_.smallest(question, idsAround(access_.scope), solution.values);

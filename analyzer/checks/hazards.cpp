@@ -67,12 +67,6 @@ void checkHazards(RegionCheck& check) {
       if (!solution.impossible()) check.unsolved(hazard.site, "whether this is reached");
       continue;
     }
-    if (hazard.kind == Kind::LockTakenTwice && hazard.value.has(Approximate) &&
-        !check.ask({{hazard.guard, exactWhen(check, hazard.value)}, {hazard.given}}).possible()) {
-      check.undecided(hazard.site,
-                      "whether a thread holds '" + hazard.site.text() + "' already is not known");
-      continue;
-    }
     reported.insert(subject);
     const Question question{{hazard.guard}, {hazard.given}};
     const solve::Valuation values = check.smallest(question, idsAround(hazard.scope), solution.values);

@@ -3,6 +3,7 @@
 #include "checks/witness.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Sequence.h>
 
 namespace parcheck::checks {
 
@@ -57,23 +58,29 @@ std::optional<Question> withoutLimit(RegionCheck& check, const Access& access, c
                   {access.given}};
 }
 
-/// A length by which the guard does limit the threads, though the grid was not made from it.
-Term limitOfItsOwn(RegionCheck& check, const Access& access, const Question& question) {
+/// Whether the guard limits the threads by a length that no axis of the grid was made from. That is then the
+/// length of the data.
+bool hasLimitOfItsOwn(const RegionCheck& check, const Access& access, const GlobalId& id) {
   const Launch& launch = *check.region.launch;
-  if (!launch.site) return {};
-  const TermList sizes = check.inputs(launch.askedGrid);
-  for (const Term test : conjuncts(access.guard))
-    if (test.is(Kind::Ge) && llvm::any_of(launch.blockIndex, [&](Term id) {
-          return !id.constant() && mentions(question.conditions.front(), id) &&
-                 cofactor(unwrap(test[0], 32), id)->range.high < 0;
-        })) {
-      TermList limits = check.inputs(test);
-      llvm::erase_if(limits, [&](Term limit) { return llvm::is_contained(launch.block, limit); });
-      if (limits.size() == 1 && !llvm::is_contained(sizes, limits.front()) &&
-          !llvm::is_contained(launch.grid, limits.front()))
-        return limits.front();
-    }
-  return {};
+  const auto withoutScale = [](Term length) {
+    length = length - constantPart(length);
+    return div(length, length.of(std::max<Int>(stride(length), 1)));
+  };
+  return llvm::any_of(conjuncts(access.guard), [&](Term test) {
+    if (!test.is(Kind::Ge)) return false;
+    const Term room = unwrap(test[0], 32);
+    MonomialList parts(monomials(room));
+    llvm::erase_if(parts, [&](const Monomial& one) { return check.varies(one.part); });
+    const Term limit = withoutScale(sum(check.terms, 0, parts));
+    return cofactor(room, launch.blockIndex[id.axis])->range.high < 0 && !limit.constant() &&
+           llvm::none_of(
+               llvm::seq(3),
+               [&](int axis) {
+                 const Division* division = gridDivision(check.run, launch, axis);
+                 return mentions(limit, launch.grid[axis]) ||
+                        (division && withoutScale(itemsOf(*division)) == limit);
+               });
+  });
 }
 
 bool report(RegionCheck& check, const Access& access, const Question& question) {
@@ -88,12 +95,6 @@ bool report(RegionCheck& check, const Access& access, const Question& question) 
   if (llvm::any_of(decidingLeaves(access.guard, solution.values), unexplained))
     return check.undecided(access.site,
                            "the guard of '" + access.site.text() + "' is not understood well enough"),
-           false;
-  if (const Term limit = limitOfItsOwn(check, access, question))
-    return check.undecided(
-               access.site,
-               words("whether '{0}' stays in bounds depends on '{1}', which has no part in the launch",
-                     access.site.text(), check.nameOf(limit))),
            false;
   const solve::Valuation values = check.smallest(question, idsAround(access.scope), solution.values);
   const InstanceView view(check, values);
@@ -119,7 +120,7 @@ bool report(RegionCheck& check, const Access& access, const Question& question) 
 } // namespace
 
 void checkTails(RegionCheck& check) {
-  if (!check.wants("missing-bounds-check")) return;
+  if (!check.wants("missing-bounds-check") || check.hasFinding("missing-bounds-check")) return;
   const Launch& launch = *check.region.launch;
   for (const Access* access : distinctAccesses(check.region)) {
     const Object* object = check.run.find(access->object);
@@ -127,6 +128,7 @@ void checkTails(RegionCheck& check) {
     assumeBufferCovers(check, *access);
     for (const GlobalId& id :
          isGlobal(check, *access) ? globalIds(launch, access->offset) : std::vector<GlobalId>()) {
+      if (isInView(launch, id.axis) && hasLimitOfItsOwn(check, *access, id)) continue;
       const auto question =
           isInView(launch, id.axis) ? pastTheItems(check, *access, id) : withoutLimit(check, *access, id);
       // The threads past the end are one mistake, however many accesses they make.

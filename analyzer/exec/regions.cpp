@@ -139,6 +139,7 @@ void Executor::inRegion(Site site, const ir::Routine& routine, llvm::function_re
                                                       .context = state_.path & state_.given});
     open_ = {.region = &region, .lockedSlots = lockedSlots, .tasks = routine.reachesTasks};
     state_.path = state_.given = terms_.truth(true);
+    memory_.erase(state_, lockCounts_);
     body();
 
     // What is written under a lock may have changed whenever a lock is taken, even earlier in the text.
@@ -167,7 +168,6 @@ void Executor::inRegion(Site site, const ir::Routine& routine, llvm::function_re
   }
   hostSteps_ += regionSteps_ / 8;
   pending_.resize(start.pending);
-  memory_.erase(state_, lockCounts_);
   // A region that always ends the program is likelier misunderstood than right, so execution goes on.
   state_.path = start.state.path;
   state_.given = start.state.given;

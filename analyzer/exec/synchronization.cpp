@@ -258,8 +258,7 @@ void Executor::acquire(const Node& node, Term address) {
   if (Access taking = event(node, address, constant(1)); node.value != 2 && !taking.locks.empty())
     open_.region->acquisitions.push_back(std::move(taking));
   if (node.value == 0)
-    hazard(Hazard::Kind::LockTakenTwice, site(node), open_.locks[*offset.constant() / 8].site, ge(count, 1),
-           count);
+    hazard(Hazard::Kind::LockTakenTwice, site(node), open_.locks[*offset.constant() / 8].site, ge(count, 1));
   memory_.write(state_, lockCounts_, offset, ir::longType, count + 1);
   for (const Slot& slot : open_.lockedSlots)
     if (slot.stride == 0 && slot.type.kind != ir::TypeKind::Void)

@@ -128,8 +128,9 @@ private:
     if (visibility != nullptr && !visibility->holds(compiler.getASTContext()))
       return failure.stop(Obstacle::HiddenHeader);
     if (input.dialect.markedShared) shareMarkedVariables(compiler.getASTContext());
-    const ir::Unit unit = lower::lowerUnit(compiler.getASTContext());
-    output = ir::archive(StoredUnit{unit.files, ir::serialize(unit)});
+    auto unit = std::make_unique<ir::Unit>(lower::lowerUnit(compiler.getASTContext()));
+    output = ir::archive(StoredUnit{unit->files, ir::serialize(*unit)});
+    llvm::BuryPointer(std::move(unit)); // The worker ends next.
     compiler.getFrontendOpts().DisableFree = true;
   }
 

@@ -34,8 +34,8 @@ void run_known_and_any(int blocks, void (*any)(float *)) {
   any<<<blocks + 1, 64>>>(out);
 }
 
-// The guard has a length of its own, which may well be that of the data.
-__global__ void up_to(float *out, int last) { // verdict: unknown
+// The guard has a length of its own, which is then that of the data.
+__global__ void up_to(float *out, int last) { // verdict: safe-if
   const int at = blockIdx.x * blockDim.x + threadIdx.x;
   if (at <= last) out[at] = 0;
 }

@@ -51,3 +51,19 @@ void recursion_that_writes(int *out, int n) {
 #pragma omp parallel for
   for (int i = 0; i < n; i++) out[i] = visit(i);
 }
+
+// Each execution of a construct that a team may call starts with no lock held.
+static void note(int *total) {
+#pragma omp task
+  {
+#pragma omp critical
+    *total += 1;
+  }
+#pragma omp critical
+  *total += 1;
+}
+
+void note_some(const int *wanted, int *total, int n) {
+  for (int i = 0; i < n; i++)
+    if (wanted[i] > *total) note(total);
+}
