@@ -27,32 +27,42 @@ Digests::Digests(const ir::Program& program, llvm::ArrayRef<const ir::Routine*> 
   for (std::vector<const ir::Routine*> open(roots.begin(), roots.end()); !open.empty();) {
     const ir::Routine* routine = open.back();
     open.pop_back();
-    if (!routine || entries_.contains(routine)) continue;
+    if (entries_.contains(routine)) continue;
     const ir::Unit& unit = *routine->unit;
     std::string& files = fileDigests[&unit];
     if (files.empty()) files = digestOf(ir::archive(unit.files));
     llvm::SetVector<const ir::Global*> globals;
     std::vector<ir::Override> overrides;
     std::vector<std::uint8_t> written;
-    Entry& entry = entries_[routine];
+    llvm::StringSet<> keys;
+    std::vector<const ir::Routine*> named;
     ir::walk(routine->function->body, [&](const ir::Node& node) {
-      if (node.op == ir::Op::Function) {
-        entry.named.push_back(program.find(unit, node.text));
-        llvm::append_range(entry.named, program.overriders(node.text));
-        entry.named.push_back(nullptr);
+      if (node.op == ir::Op::Function && keys.insert(node.text).second) {
+        named.push_back(program.find(unit, node.text));
+        llvm::append_range(named, program.overriders(node.text));
+        named.push_back(nullptr);
       } else if (node.op == ir::Op::Built) {
         llvm::append_range(overrides, unit.classes[node.value]);
         for (const ir::Override& method : unit.classes[node.value])
-          entry.named.push_back(program.find(unit, method.overrider));
+          named.push_back(program.find(unit, method.overrider));
       } else if (node.op == ir::Op::Global && globals.insert(&unit.globals[node.value])) {
         const ir::Global& global = *globals.back();
         written.push_back(program.escapes(global) ? 2 : program.isWritten(global) ? 1 : 0);
-        entry.named.push_back(program.initializer(unit, global));
+        named.push_back(program.initializer(unit, global));
       }
     });
-    entry.digest = digestOf(ir::serialize(*routine->function, globals.getArrayRef(), overrides) +
-                            ir::archive(files, written));
-    llvm::append_range(open, entry.named);
+    // Which definition each name leads to counts too.
+    std::vector<std::uint64_t> targets;
+    targets.reserve(named.size());
+    for (const ir::Routine* target : named)
+      targets.push_back(target ? llvm::xxh3_64bits(target->unit->files.front()) +
+                                     llvm::xxh3_64bits(target->function->key)
+                               : 0);
+    std::erase(named, nullptr);
+    llvm::append_range(open, named);
+    entries_[routine] = {digestOf(ir::serialize(*routine->function, globals.getArrayRef(), overrides) +
+                                  ir::archive(files, written, targets)),
+                         std::move(named)};
   }
 }
 
@@ -60,17 +70,14 @@ Closure::Closure(const Digests& digests, const ir::Routine& root) : digests_(dig
   numbers_[&root] = 1;
   for (std::size_t index = 0; index < numbers_.size(); ++index)
     for (const ir::Routine* named : digests.of(numbers_.getArrayRef()[index].first).named)
-      if (named) numbers_.try_emplace(named, numbers_.size() + 1);
+      numbers_.try_emplace(named, numbers_.size() + 1);
 }
 
 std::string Closure::key(llvm::function_ref<std::string(const ir::Routine&)> choice) const {
-  std::vector<std::tuple<std::string, std::vector<std::size_t>, std::string>> all;
-  for (const ir::Routine* routine : llvm::make_first_range(numbers_)) {
-    std::vector<std::size_t> edges;
-    for (const ir::Routine* named : digests_.of(routine).named) edges.push_back(numbers_.lookup(named));
-    all.emplace_back(digests_.of(routine).digest, std::move(edges), choice(*routine));
-  }
-  return digestOf(ir::archive(all));
+  std::string all;
+  for (const ir::Routine* routine : llvm::make_first_range(numbers_))
+    all.append(digests_.of(routine).digest).append(choice(*routine)).push_back('\n');
+  return digestOf(all);
 }
 
 std::string Closure::encode(const Findings& findings) const {

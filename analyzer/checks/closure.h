@@ -12,8 +12,7 @@ class Digests {
 public:
   struct Entry {
     std::string digest;
-    std::vector<const ir::Routine*>
-        named; ///< Null for a name with no definition, and after each list of overriders.
+    std::vector<const ir::Routine*> named;
   };
 
   Digests(const ir::Program& program, llvm::ArrayRef<const ir::Routine*> roots);

@@ -10,6 +10,8 @@ namespace {
 
 /// Past so many distances in unknown sizes, one question about a whole range of them is the quicker.
 constexpr std::size_t maxPlanesApart = 8;
+/// From so many accesses on, a question about each is quicker than one about each pair.
+constexpr std::size_t leastForRows = 4;
 
 /// The monomials of an offset that all instances share: the plane, in `a[3 * n + i]`.
 MonomialList planeOf(const RegionCheck& check, Term offset) {
@@ -22,7 +24,7 @@ Int startOf(const Cluster::Member& member) { return constantPart(member.access->
 
 /// Whether the order of accesses in the text, or the very loops that they are in, bear on their races.
 bool standsAlone(const Region& region, const Access& access) {
-  return !region.tasks.empty() || !access.locks.empty() || !access.size.constant() ||
+  return !region.tasks.empty() || !access.locks.empty() ||
          llvm::any_of(scopesBetween(access.scope, region.outside), [](const Scope* scope) {
            return scope->kind == ScopeKind::Lanes || scope->kind == ScopeKind::TaskLoop ||
                   !scope->sinks.empty();
@@ -75,6 +77,7 @@ std::vector<std::uintptr_t> signature(const Access& access) {
 }
 
 Access Cluster::hull(Members some) const {
+  if (some.front().confined) return shape_;
   Access all = shape_;
   Range bytes{unbounded, -unbounded};
   llvm::MapVector<Term, std::vector<Int>> multiples;
@@ -132,20 +135,56 @@ Access Clusterer::shapeOf(const Access& access) {
   return shape;
 }
 
+std::optional<Access> Clusterer::wholeRowOf(const Access& access) {
+  if (!(access.offset + access.size).has(Approximate) || !check_.varies(access.offset)) return std::nullopt;
+  for (const Monomial& monomial : monomials(access.offset))
+    for (const Term length : monomial.part.is(Kind::Product) ? factors(monomial.part) : TermList()) {
+      Term row = cofactor(access.offset, length);
+      row = row - constantPart(row);
+      if (check_.varies(length) || !check_.varies(row) || row.has(Approximate)) continue;
+      const Term bytes = length * stride(row);
+      const Term column = access.offset - row * length;
+      const Question leaves{
+          {le(column, -1) | gt(column + access.size, bytes), ge(access.size, 1), access.guard},
+          {access.given}};
+      const solve::Solution outside = check_.glance(leaves);
+      const bool mayBeEmpty = outside.possible() && outside.values(length) <= 0;
+      if (mayBeEmpty ? !check_.glance(leaves.with(ge(length, 1))).impossible() : !outside.impossible())
+        return std::nullopt;
+      if (!column_) column_ = check_.terms.symbol("column", Role::Counter, {}, Sort::Integer, false);
+      Access whole = access;
+      whole.offset = row * length;
+      TermList plain = conjuncts(access.guard);
+      llvm::erase_if(plain, [&](Term test) { return check_.varies(test) && test.has(Approximate); });
+      whole.guard = all(check_.terms, plain);
+      whole = shapeOf(whole);
+      whole.offset = whole.offset + column_;
+      whole.size = column_.of(1);
+      whole.guard &= (mayBeEmpty ? le(length, 0) : length.of(0)) | (ge(column_, 0) & lt(column_, bytes));
+      whole.inRows = {};
+      return whole;
+    }
+  return std::nullopt;
+}
+
 std::vector<Cluster> Clusterer::operator()(llvm::ArrayRef<const Access*> accesses) {
   std::vector<Cluster> clusters;
   std::map<std::vector<std::uintptr_t>, std::size_t> numbers;
   for (const Access* access : accesses) {
-    const bool alone = standsAlone(check_.region, *access);
-    Access shape = alone ? *access : shapeOf(*access);
-    shape.offset =
-        shape.offset - sum(check_.terms, constantPart(shape.offset), planeOf(check_, shape.offset));
+    bool alone = standsAlone(check_.region, *access);
+    const auto row = alone || accesses.size() < leastForRows ? std::nullopt : wholeRowOf(*access);
+    alone |= !row && !access->size.constant();
+    Access shape = alone ? *access : row ? *row : shapeOf(*access);
+    if (!row)
+      shape.offset =
+          shape.offset - sum(check_.terms, constantPart(shape.offset), planeOf(check_, shape.offset));
     std::vector<std::uintptr_t> key = signature(shape);
     key.push_back(alone ? reinterpret_cast<std::uintptr_t>(access) : shape.given->id);
     const auto [number, isNew] = numbers.try_emplace(std::move(key), clusters.size());
     if (isNew) clusters.emplace_back(shape);
     clusters[number->second].members.push_back(
-        {access, shape.inRows, sum(check_.terms, 0, planeOf(check_, access->offset))});
+        {access, shape.inRows,
+         row ? shape.offset.of(0) : sum(check_.terms, 0, planeOf(check_, access->offset)), row.has_value()});
   }
   for (std::size_t index = 0, count = clusters.size(); index < count; ++index) {
     std::vector<Cluster::Member> members = std::move(clusters[index].members);

@@ -12,7 +12,8 @@ public:
   struct Member {
     const Access* access;
     Term inRows;
-    Term plane; ///< The part of its offset that is neither constant nor an instance's own.
+    Term plane;            ///< The part of its offset that is neither constant nor an instance's own.
+    bool confined = false; ///< The cluster stands for its whole row.
   };
   using Members = llvm::ArrayRef<Member>;
 
@@ -32,15 +33,18 @@ private:
 
 class Clusterer {
 public:
-  explicit Clusterer(const RegionCheck& check) : check_(check) {}
+  explicit Clusterer(RegionCheck& check) : check_(check) {}
 
   std::vector<Cluster> operator()(llvm::ArrayRef<const Access*> accesses);
 
 private:
   Access shapeOf(const Access& access);
+  /// The row that holds an access whose column has no closed form, if it is proved to stay in one.
+  std::optional<Access> wholeRowOf(const Access& access);
 
-  const RegionCheck& check_;
+  RegionCheck& check_;
   TermList counters_; ///< For each depth of loops, the counter that stands for all at that depth.
+  Term column_;
   std::map<const Scope*, model::Substitution> renamings_;
 };
 

@@ -19,7 +19,10 @@ void proveBound(RegionCheck& check, FunctionInfo& function, Term room) {
     const Term breaks =
         step.entry & step.goesOn & (eq(trip, 0) | ge(room, least)) & lt(after, after.of(least));
     if (!check.glance({{Substitution()(breaks)}}).impossible()) continue;
-    const Term bound = implies(step.entry & ge(trip, 1), ge(room, least));
+    // A loop that is not entered makes no trips, so the tests of data on the way to it can be left out.
+    TermList entry = conjuncts(step.entry);
+    llvm::erase_if(entry, [](Term test) { return test.has(Floating); });
+    const Term bound = implies(all(check.terms, entry) & ge(trip, 1), ge(room, least));
     function.fact = function.fact ? function.fact & bound : bound;
     return;
   }

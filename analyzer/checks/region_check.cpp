@@ -19,6 +19,7 @@ constexpr long shareOnceUndecided = 4;
 constexpr long shareOnceUnsafe = 2;
 constexpr std::size_t maxRelevantFacts = 24;
 constexpr unsigned maxFactDepth = 16;
+constexpr unsigned leastIntricateDepth = 4;
 constexpr std::size_t maxReasons = 8;
 constexpr Int allocationAlignment = 16;
 
@@ -138,12 +139,40 @@ TermList RegionCheck::complete(const Question& question, TermList* leftOut) {
   return conditions;
 }
 
+TermList RegionCheck::inOutline(llvm::ArrayRef<Term> conditions) {
+  TermList kept(conditions);
+  llvm::erase_if(kept, [&](Term condition) { return !varies(condition); });
+  Substitution named;
+  bool intricate = false;
+  bool nonlinear = false;
+  visit(kept, [&](Term part) {
+    nonlinear |= part.is(Kind::Product) && varies(part);
+    const bool composed =
+        part.is(Kind::Ite) || part.is(Kind::Wrap) || part.is(Kind::Div) || part.is(Kind::Mod);
+    if (varies(part) || !composed || part->depth < leastIntricateDepth || part->sort != Sort::Integer)
+      return part->sort != Sort::Real;
+    Term& name = names_[part];
+    if (!name) name = terms.apply(terms.newFunction({.name = "size", .range = part->range}), {});
+    named.add(part, name);
+    intricate = true;
+    return false;
+  });
+  if (!intricate || !nonlinear) return {};
+  llvm::copy_if(conditions, std::back_inserter(kept),
+                [&](Term fact) { return !varies(fact) && (fact.is(Kind::Ge) || fact.is(Kind::Eq)); });
+  return named(kept);
+}
+
 solve::Solution RegionCheck::ask(const Question& question, bool thorough) {
   const std::pair key(all(terms, question.conditions), all(terms, question.given));
   if (key.first.isFalse() || refuted_.contains(key)) return {solve::Answer::No};
   if (exhausted()) return {};
   TermList leftOut;
   TermList conditions = complete(question, &leftOut);
+  // How the host came by a size seldom matters to a proof, and with products it makes the search long.
+  if (const TermList outline = inOutline(conditions);
+      !outline.empty() && solver_.solve(outline, false).impossible())
+    return refuted_.insert(key), solve::Solution{solve::Answer::No};
   solve::Solution solution = solver_.solve(conditions, thorough && !outcome_.unsolved);
   // Values that break a fact are no witness.
   if (thorough && solution.possible() &&

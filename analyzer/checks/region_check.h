@@ -112,6 +112,8 @@ private:
   /// Leaves no more than this fraction of the whole allowance.
   void limitTo(long share);
   TermList complete(const Question& question, TermList* leftOut = nullptr);
+  /// The conditions with each intricate value from outside the region as a mere name; empty if there is none.
+  TermList inOutline(llvm::ArrayRef<Term> conditions);
   const TermList& leavesOf(Term fact);
 
   solve::Solver& solver_;
@@ -120,6 +122,7 @@ private:
   llvm::SetVector<Term> facts_;   ///< Each joins every question that it bears on.
   llvm::SetVector<Term> context_; ///< Only so many of these do.
   llvm::DenseMap<Term, TermList> leaves_;
+  llvm::DenseMap<Term, Term> names_; ///< Of `inOutline`.
   llvm::DenseSet<std::pair<Term, Term>> refuted_;
   std::map<std::uint32_t, model::Substitution> seconds_;
   Outcome outcome_;

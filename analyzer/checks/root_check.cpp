@@ -68,7 +68,7 @@ Findings checkRoot(const ir::Program& program, const ir::Routine& root, const Op
   const std::unique_ptr<Run> run = exec::run(program, root, {options.grid, options.block});
   solve::Solver solver;
   llvm::DenseMap<const ir::Node*, unsigned> contexts;
-  llvm::DenseMap<const ir::Node*, bool> unsolved;
+  std::map<Location, bool> unsolved; // The instances of a template share one verdict.
   llvm::DenseSet<const ir::Node*> active;
   Findings findings;
   std::vector<const Region*> checked;
@@ -80,7 +80,7 @@ Findings checkRoot(const ir::Program& program, const ir::Routine& root, const Op
       continue;
     }
     if (!isIdle(region)) active.insert(region.site.node);
-    bool& open = unsolved[region.site.node];
+    bool& open = unsolved[region.site.location()];
     const long before = run->terms.effort + solver.work();
     open = findings.outcomes
                .emplace_back(checkRegion(*run, *checked.emplace_back(&region), solver, options, open))

@@ -222,7 +222,7 @@ Term Executor::opaqueCall(const Node& node, llvm::ArrayRef<Term> arguments, cons
   // The variables that keep their values may still lead the callee to other memory.
   for (const Term variable : kept)
     for (const Term pointer : memory_.pointersIn(state_, variable)) clobber(pointer, done);
-  for (const Term pointer : memory_.loadedPointers())
+  for (const Term pointer : kept.empty() ? llvm::ArrayRef<Term>() : memory_.loadedPointers())
     if (kept.contains(rootOf(pointer))) clobber(pointer, done);
   return memory_.unknown(node.type, open_.region ? Role::Unknown : Role::Input, node.text + "()");
 }

@@ -295,7 +295,12 @@ void Recurrences::findTrips(Term exits, Term entry) {
 }
 
 Term Recurrences::riseOf(const Carried& value, Term function) const {
-  const Range step = (withoutWrap(value, value.next) - value.placeholder)->range;
+  // A value that is out of view is too small to wrap.
+  const Term any = terms_.symbol("", Role::Unknown, value.placeholder->range);
+  const Term next = withoutWrap(value, value.next);
+  const Range step =
+      (next.is(Kind::Ite) ? Substitution(value.placeholder, any)(next) - any : next - value.placeholder)
+          ->range;
   Term fact = ge(function, value.first + counter_ * std::max<Int>(step.low, 0));
   if (step.high < Int{1} << 24) fact &= le(function, value.first + counter_ * step.high);
   if (value.bookkeeping) {

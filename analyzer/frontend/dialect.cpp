@@ -100,6 +100,9 @@ std::vector<Dialect> nextDialects(const Command& command, StringRef text, const 
     vary().language = Language::Cxx;
   if (obstacle == Obstacle::MissingHeader) return next;
   if (!hasFlag(command, "-std=") && !hasFlag(command, "-ansi")) vary().newerStandard = true;
+  // A constant may be computed with a container, whose members were skipped.
+  if (failed.newerStandard || hasFlag(command, "-std=c++2") || hasFlag(command, "-std=gnu++2"))
+    vary().libraryBodies = true;
   if (failed.language == Language::Cxx && extension == ".h") vary().language = Language::C;
   // A build for OpenMP never reads the OpenACC directives beside its own.
   if (failed.openAcc == OpenAcc::Directives && hasPragma(text, "omp")) vary().openAcc = OpenAcc::Ignored;

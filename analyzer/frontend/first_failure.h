@@ -24,6 +24,7 @@ public:
   void stop(Obstacle obstacle) {
     if (!failure) failure = Failure{obstacle};
   }
+  void restate(Obstacle obstacle) { failure = Failure{obstacle}; }
   bool failed() const { return failure.has_value(); }
   Failure take();
 

@@ -62,7 +62,17 @@ public:
   bool shouldSkipFunctionBody(Decl* function) override {
     return compiler.getSourceManager().isInSystemHeader(function->getLocation());
   }
-  bool HandleTopLevelDecl(DeclGroupRef /*group*/) override { return !failure.failed(); }
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    for (Decl* declaration : group) {
+      if (const auto* function = dyn_cast<FunctionDecl>(declaration);
+          function != nullptr && function->isConstexpr() && function->hasSkippedBody())
+        instantiations.push_back(function);
+      else if (compiler.getFrontendOpts().SkipFunctionBodies && compiler.getLangOpts().CPlusPlus20 &&
+               isa<NamespaceDecl>(declaration) && shouldSkipFunctionBody(declaration))
+        skipBodiesOfContainers(*declaration);
+    }
+    return !failure.failed();
+  }
   void HandleCXXImplicitFunctionInstantiation(FunctionDecl* function) override {
     instantiations.push_back(function);
   }
@@ -128,7 +138,11 @@ private:
     if (visibility != nullptr && !visibility->holds(compiler.getASTContext()))
       return failure.stop(Obstacle::HiddenHeader);
     if (input.dialect.markedShared) shareMarkedVariables(compiler.getASTContext());
-    auto unit = std::make_unique<ir::Unit>(lower::lowerUnit(compiler.getASTContext()));
+    auto unit = std::make_unique<ir::Unit>(lower::lowerUnit(compiler.getASTContext(), [&](Decl& instance) {
+      if (!input.dialect.libraryBodies && !failure.failed()) instantiate(compiler.getSema(), instance);
+    }));
+    // The library itself may never ask for the instance that failed.
+    if (failure.failed()) return failure.restate(Obstacle::LibraryBodies);
     output = ir::archive(StoredUnit{unit->files, ir::serialize(*unit)});
     llvm::BuryPointer(std::move(unit)); // The worker ends next.
     compiler.getFrontendOpts().DisableFree = true;

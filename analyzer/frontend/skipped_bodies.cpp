@@ -6,6 +6,7 @@
 #include <clang/AST/StmtOpenACC.h>
 #include <clang/AST/StmtOpenMP.h>
 #include <clang/Basic/SourceManager.h>
+#include <clang/Sema/Sema.h>
 #include <llvm/ADT/SetVector.h>
 
 namespace parcheck::frontend {
@@ -112,6 +113,31 @@ private:
 };
 
 } // namespace
+
+void skipBodiesOfContainers(Decl& declaration) {
+  auto* method = dyn_cast_if_present<CXXMethodDecl>(declaration.getAsFunction());
+  // A constant cannot hold what must be freed, so only a rare computation at compile time needs these.
+  if (method != nullptr && method->isTemplated() && method->isConstexpr() && !method->isStatic() &&
+      method->doesThisDeclarationHaveABody() && !method->isDefaulted() &&
+      method->getParent()->hasUserDeclaredDestructor() &&
+      method->getReturnType()->getContainedAutoType() == nullptr &&
+      method->getParent()->lookup(&method->getASTContext().Idents.get("allocator_type")).isSingleResult()) {
+    method->setBody(nullptr);
+    method->setHasSkippedBody();
+  }
+  const auto* pattern = dyn_cast<ClassTemplateDecl>(&declaration);
+  if (Decl* scope = pattern != nullptr ? pattern->getTemplatedDecl() : &declaration;
+      isa<NamespaceDecl, LinkageSpecDecl, CXXRecordDecl>(scope))
+    for (Decl* member : cast<DeclContext>(scope)->noload_decls()) skipBodiesOfContainers(*member);
+}
+
+void instantiate(Sema& sema, Decl& instance) {
+  if (auto* function = dyn_cast<FunctionDecl>(&instance))
+    sema.MarkFunctionReferenced(instance.getLocation(), function);
+  else
+    sema.isCompleteType(instance.getLocation(), sema.Context.getCanonicalTagType(cast<TagDecl>(&instance)));
+  sema.PerformPendingInstantiations();
+}
 
 bool mayHideParallelCode(llvm::ArrayRef<const FunctionDecl*> instantiations) {
   Search plain(false);

@@ -200,6 +200,7 @@ Node FunctionLowering::callBack(const Expr* callable, const Node& address,
     return gap(callable, "the library calls '" + unit.spellingOf(callable) + "', whose body is not known", {},
                nodes(address));
   if (unit.isLibrary(callee)) return {};
+  unit.define(callee);
   Nodes list;
   if (callee->getReturnType()->isRecordType())
     arguments.insert(arguments.begin(), declare(list, "", callee->getReturnType()));

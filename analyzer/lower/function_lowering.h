@@ -31,6 +31,10 @@ public:
 
   // statements.cpp
   Node statement(const clang::Stmt* statement);
+  /// The body of a loop or a branch, which is a scope even without braces.
+  Node scope(const clang::Stmt* code) {
+    return llvm::isa_and_nonnull<clang::DeclStmt>(code) ? statements(code) : statement(code);
+  }
   /// `body` gives the lowered body, in which `continue` is already understood.
   Node loop(const clang::Stmt* statement, llvm::function_ref<Node(const clang::Stmt*)> body);
 

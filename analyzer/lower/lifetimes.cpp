@@ -52,6 +52,7 @@ std::optional<Node> FunctionLowering::destroy(const Node& place, QualType type, 
       return destroy(element(place, index, bytesOf(member)), member, where).value_or(Node{});
     });
   }
+  unit.define(type.isNull() ? nullptr : type->getAsCXXRecordDecl());
   const CXXRecordDecl* record = completeClass(type);
   // A class that owns others of its kind does to those what it does to the first.
   if (!record || record->hasTrivialDestructor() || llvm::is_contained(destroying_, record))
@@ -59,6 +60,7 @@ std::optional<Node> FunctionLowering::destroy(const Node& place, QualType type, 
   destroying_.push_back(record);
   const llvm::scope_exit finished([&] { destroying_.pop_back(); });
   if (unit.isLibrary(record)) return library::destroy(*this, type, place, where);
+  unit.define(record->getDestructor());
   if (runsOwnCode(record->getDestructor())) return callTo(record->getDestructor(), nodes(place), where);
   Nodes steps = destroyParts(place, record, where);
   return steps.empty() ? std::nullopt : std::optional(block(std::move(steps)));

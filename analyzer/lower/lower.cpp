@@ -50,8 +50,8 @@ ir::Space spaceOf(const VarDecl* variable) {
 
 } // namespace
 
-UnitLowering::UnitLowering(ASTContext& context)
-    : context_(context), sources_(context.getSourceManager()),
+UnitLowering::UnitLowering(ASTContext& context, Instantiate instantiate)
+    : context_(context), instantiate_(instantiate), sources_(context.getSourceManager()),
       mangler_(ItaniumMangleContext::create(context, context.getDiagnostics())) {}
 
 ir::Unit UnitLowering::run() {
@@ -114,6 +114,15 @@ void UnitLowering::consider(const FunctionDecl* function) {
 bool UnitLowering::isLibrary(const Decl* declaration) const {
   const SourceLocation location = declaration->getLocation();
   return location.isInvalid() || sources_.isInSystemHeader(sources_.getExpansionLoc(location));
+}
+
+void UnitLowering::define(const Decl* instance) const {
+  const auto* record = dyn_cast_if_present<CXXRecordDecl>(instance);
+  const auto* function = dyn_cast_if_present<FunctionDecl>(instance);
+  const bool waits = record ? !record->hasDefinition() && !record->isDependentContext()
+                            : function && !function->hasBody() && function->isImplicitlyInstantiable() &&
+                                  !function->isDependentContext();
+  if (waits && !isLibrary(instance)) instantiate_(const_cast<Decl&>(*instance));
 }
 
 std::string UnitLowering::uniqueName(const NamedDecl* declaration) {
@@ -288,6 +297,8 @@ std::string UnitLowering::spellingOf(const Expr* expression) const {
   return text;
 }
 
-ir::Unit lowerUnit(ASTContext& context) { return UnitLowering(context).run(); }
+ir::Unit lowerUnit(ASTContext& context, Instantiate instantiate) {
+  return UnitLowering(context, instantiate).run();
+}
 
 } // namespace parcheck::lower

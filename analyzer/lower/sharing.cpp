@@ -57,7 +57,7 @@ SourceLocation endOf(const Stmt* statement) {
 }
 
 Node loops(FunctionLowering& function, const Stmt* statement, unsigned left, unsigned count) {
-  if (left == 0) return make(Op::Iteration, {}, count, function.statement(statement));
+  if (left == 0) return make(Op::Iteration, {}, count, function.scope(statement));
   const Stmt* nested = OMPLoopBasedDirective::tryToFindNextInnerLoop(statement->IgnoreContainers(true), true);
   if (const auto* transformed = dyn_cast<OMPLoopTransformationDirective>(nested))
     return loops(function, cast<OMPExecutableDirective>(transformed->getDirective())->getRawStmt(), left,

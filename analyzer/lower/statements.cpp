@@ -56,10 +56,10 @@ Node FunctionLowering::statement(const Stmt* statement) {
   switch (statement->getStmtClass()) {
   case Stmt::CompoundStmtClass: {
     const auto* compound = llvm::cast<CompoundStmt>(statement);
-    Node scope = statements({compound->body_begin(), compound->body_end()});
-    scope.value = 1; // Its variables end with it.
-    scope.span = unit.spanOf(compound->getRBracLoc());
-    return scope;
+    Node braced = statements({compound->body_begin(), compound->body_end()});
+    braced.value = 1; // Its variables end with it.
+    braced.span = unit.spanOf(compound->getRBracLoc());
+    return braced;
   }
   case Stmt::DeclStmtClass: {
     Nodes list;
@@ -73,8 +73,7 @@ Node FunctionLowering::statement(const Stmt* statement) {
   case Stmt::ForStmtClass:
   case Stmt::WhileStmtClass:
   case Stmt::DoStmtClass:
-  case Stmt::CXXForRangeStmtClass:
-    return loop(statement, [&](const Stmt* body) { return this->statement(body); });
+  case Stmt::CXXForRangeStmtClass: return loop(statement, [&](const Stmt* code) { return scope(code); });
   case Stmt::BreakStmtClass: return jump(targets_.breakLabel);
   case Stmt::ContinueStmtClass: return jump(targets_.continueLabel);
   case Stmt::ReturnStmtClass: return returnStatement(llvm::cast<ReturnStmt>(statement));
@@ -203,10 +202,10 @@ Node FunctionLowering::ifStatement(const IfStmt* statement) {
   Nodes list = nodes(this->statement(statement->getInit()));
   list.push_back(this->statement(statement->getConditionVariableDeclStmt()));
   Node test = condition(statement->getCond());
-  Node then = this->statement(statement->getThen());
+  Node then = scope(statement->getThen());
   Node chosen =
       at(statement->getCond(), make(Op::Select, {}, 0, std::move(test), sequence(std::move(then), Node{}),
-                                    sequence(this->statement(statement->getElse()), Node{})));
+                                    sequence(scope(statement->getElse()), Node{})));
   list.push_back(
       during(statement->getInit(), during(statement->getConditionVariableDeclStmt(), std::move(chosen))));
   return block(std::move(list));

@@ -1,8 +1,8 @@
 // What the functions of one translation unit share while they are lowered: types, locations and names.
 #pragma once
 
-#include "ir/unit.h"
 #include "lower/build.h"
+#include "lower/lower.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
@@ -13,7 +13,7 @@ namespace parcheck::lower {
 
 class UnitLowering {
 public:
-  explicit UnitLowering(clang::ASTContext& context);
+  UnitLowering(clang::ASTContext& context, Instantiate instantiate);
 
   ir::Unit run();
 
@@ -28,6 +28,8 @@ public:
 
   /// Whether the declaration belongs to a library, whose function bodies are never read.
   bool isLibrary(const clang::Decl* declaration) const;
+  /// Instantiates the user's class or function, if only the library's bodies would have. It may be null.
+  void define(const clang::Decl* instance) const;
   /// Also queues the function's definition, if there is one.
   std::string keyOf(const clang::FunctionDecl* function);
   /// Makes a function object's call operator a SYCL kernel.
@@ -52,6 +54,7 @@ private:
   std::string uniqueName(const clang::NamedDecl* declaration);
 
   clang::ASTContext& context_;
+  Instantiate instantiate_;
   const clang::SourceManager& sources_;
   std::unique_ptr<clang::MangleContext> mangler_;
   ir::Unit unit_;

@@ -63,17 +63,25 @@ Range Range::ofWidth(unsigned bits, bool isSigned) {
   return isSigned ? Range{-span / 2, span / 2 - 1} : Range{0, span - 1};
 }
 
-template <class Equal> Terms::Bucket& Terms::find(std::uint64_t hash, const Equal& equal) {
-  const auto probe = [](std::vector<Bucket>& table, std::uint32_t key, const auto& matches) -> Bucket& {
+template <class Equal> Users::Bucket& Terms::find(Users& users, std::uint64_t hash, const Equal& equal) {
+  const auto probe = [&](std::uint32_t key, const auto& matches) -> Users::Bucket& {
     for (std::size_t index = key;; ++index)
-      if (Bucket& bucket = table[index & (table.size() - 1)];
+      if (Users::Bucket& bucket = users.buckets[index & (users.capacity - 1)];
           !bucket.term || (bucket.hash == key && matches(*bucket.term)))
         return bucket.hash = key, bucket;
   };
-  if (2 * std::size_t{count_} > buckets_.size())
-    for (const Bucket& old : std::exchange(buckets_, std::vector<Bucket>(4 * buckets_.size())))
-      if (old.term) probe(buckets_, old.hash, [](const TermData&) { return false; }) = old;
-  return probe(buckets_, static_cast<std::uint32_t>(mixed(hash, 0) >> 32), equal);
+  const auto key = static_cast<std::uint32_t>(mixed(hash, 0) >> 32);
+  if (users.capacity != 0)
+    if (Users::Bucket& known = probe(key, equal); known.term) return known;
+  if (4 * ++users.count > 3 * users.capacity) {
+    const llvm::ArrayRef<Users::Bucket> old(users.buckets, users.capacity);
+    users.capacity = users.capacity == 0 ? 2 : 4 * users.capacity;
+    users.buckets = storage_.Allocate<Users::Bucket>(users.capacity);
+    std::uninitialized_default_construct_n(users.buckets, users.capacity);
+    for (const Users::Bucket& moved : old)
+      if (moved.term) probe(moved.hash, [](const TermData&) { return false; }) = moved;
+  }
+  return probe(key, [](const TermData&) { return false; });
 }
 
 TermData& Terms::make(Kind kind, Int value, llvm::ArrayRef<Term> args, Monomials parts) {
@@ -94,9 +102,10 @@ Term Terms::intern(Kind kind, Int value, llvm::ArrayRef<Term> args, Range range,
   effort += 1 + static_cast<long>(args.size() / 4);
   std::uint64_t hash = mixed(static_cast<unsigned>(kind), value << 8);
   for (const Term arg : args) hash = mixed(hash, arg->id);
-  Bucket& bucket = find(hash, [&](const TermData& known) {
-    return known.kind == kind && known.value == value && known.args == args;
-  });
+  Users::Bucket& bucket = find(args.empty() ? withoutArgs_ : (*llvm::max_element(args, earlier))->users, hash,
+                               [&](const TermData& known) {
+                                 return known.kind == kind && known.value == value && known.args == args;
+                               });
   if (!bucket.term) {
     TermData& term = make(kind, value, args, {});
     term.range = range;
@@ -111,9 +120,10 @@ Term Terms::internSum(Int constant, Monomials parts) {
   effort += 1 + static_cast<long>(parts.size() / 4);
   std::uint64_t hash = mixed(0, constant);
   for (const auto& [coefficient, part] : parts) hash = mixed(mixed(hash, part->id), coefficient);
-  Bucket& bucket = find(hash, [&](const TermData& known) {
-    return known.kind == Kind::Sum && known.value == constant && known.monomials == parts;
-  });
+  Users::Bucket& bucket =
+      find(parts.empty() ? withoutArgs_ : parts.back().part->users, hash, [&](const TermData& known) {
+        return known.kind == Kind::Sum && known.value == constant && known.monomials == parts;
+      });
   if (!bucket.term) {
     llvm::SmallVector<Term, 8> args;
     Int pointers = 0;

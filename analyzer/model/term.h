@@ -146,6 +146,18 @@ struct Monomial {
 using Monomials = llvm::ArrayRef<Monomial>;
 using MonomialList = llvm::SmallVector<Monomial, 8>;
 
+/// A hash table of the terms that have one newest argument. Work keeps to recent terms, whose small tables
+/// stay in the processor's cache, where one table for all would miss it on nearly every lookup.
+struct Users {
+  struct Bucket {
+    std::uint32_t hash = 0;
+    const TermData* term = nullptr;
+  };
+  Bucket* buckets = nullptr;
+  std::uint32_t capacity = 0;
+  std::uint32_t count = 0;
+};
+
 struct TermData {
   Int value = 0;
   Range range;
@@ -160,6 +172,7 @@ struct TermData {
   Sort sort = Sort::Integer;
   mutable std::uint32_t visited = 0; ///< The number of the last walk that came here.
   mutable Term negation;
+  mutable Users users;
 };
 
 struct SymbolInfo {
@@ -232,19 +245,14 @@ public:
   bool walking = false;
 
 private:
-  struct Bucket {
-    std::uint32_t hash = 0;
-    const TermData* term = nullptr;
-  };
-
   /// The bucket of the term that is `equal`, or else an empty one for it.
-  template <class Equal> Bucket& find(std::uint64_t hash, const Equal& equal);
+  template <class Equal> Users::Bucket& find(Users& users, std::uint64_t hash, const Equal& equal);
   TermData& make(Kind kind, Int value, llvm::ArrayRef<Term> args, Monomials parts);
 
   llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 16> storage_;
   std::uint32_t count_ = 0;
   TermData* latest_ = nullptr;
-  std::vector<Bucket> buckets_ = std::vector<Bucket>(1024);
+  Users withoutArgs_;
   std::array<Term, 256> small_; ///< The constants from -1 on, which are asked for all the time.
   std::deque<SymbolInfo> symbols_;
   std::deque<FunctionInfo> functions_;

@@ -261,11 +261,17 @@ TermList prepared(llvm::ArrayRef<Term> conditions, Products& products) {
     return term->sort != Sort::Real && !term.is(Kind::Apply);
   });
   TermList result(conditions.begin(), conditions.end());
+  // A loop that runs until `i != n` has `i <= n` beside it, and only the two together keep it in its row.
+  for (const Term condition : nonlinear ? conditions : llvm::ArrayRef<Term>())
+    for (const Term test : conjuncts(condition))
+      for (const int sign : {1, -1})
+        if (test.is(Kind::Ne) && llvm::is_contained(conjuncts(condition), ge(test[0] * sign, 0)))
+          result.push_back(ge(test[0] * sign, 1));
   if (choices.size() > maxChoices) choices.clear();
   if (dividends.size() > maxDividends) dividends.clear();
   if (!nonlinear || (choices.empty() && dividends.size() < 2)) return result;
   llvm::SmallVector<Premise, 32> literals;
-  for (const Term condition : conditions)
+  for (const Term condition : result)
     for (const Term literal : conjuncts(condition))
       if (literal.is(Kind::Ge) || literal.is(Kind::Eq)) literals.emplace_back(literal, 0);
   Ranges ranges(literals);

@@ -1,6 +1,7 @@
 #include "solve/theory.h"
 
 #include "model/substitution.h"
+#include "solve/ranges.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
@@ -136,15 +137,24 @@ Term definition(Term atom, bool asDigits) {
 }
 
 TermList congruences(llvm::ArrayRef<Term> terms) {
+  constexpr std::size_t maxShares = 6;
+  TermList shares; // Where each part of a range starts, as in `part * n / parts`.
   llvm::MapVector<unsigned, TermList> applications;
   llvm::DenseMap<std::pair<Term, Term>, Term> known;
   visit(terms, [&](Term term) {
     if (term->sort == Sort::Real) return false;
+    if (term.is(Kind::Div) && term[0]->newest > term[1]->newest && hasProduct(term[0]) &&
+        !term[0].has(Instance))
+      shares.push_back(term);
     if (term.is(Kind::Apply) && !term.is(Meaning::Table))
       applications[static_cast<unsigned>(term->value)].push_back(term);
     return true;
   });
   TermList lemmas;
+  if (shares.size() <= maxShares)
+    for (const Term a : shares)
+      for (const Term b : shares)
+        if (a != b && a[1] == b[1]) lemmas.push_back(implies(le(a[0], b[0]), le(a, b)));
   for (const auto& [function, uses] : applications)
     for (const auto [index, a] : llvm::enumerate(uses))
       for (const Term b : llvm::ArrayRef(uses).take_front(index)) {

@@ -87,3 +87,14 @@ void entries_of_a_small_table(float *a, int side) {
 #pragma omp parallel for // verdict: safe
   for (int i = 0; i < 8; i++) a[i * ((unsigned char *)strides)[9]] = i;
 }
+
+// Each kept element goes to the next free place of the row.
+void rows_compacted(float *a, size_t length, int rows) {
+#pragma omp parallel for // verdict: safe-if
+  for (int row = 0; row < rows; row++) {
+    float *own = a + row * length;
+    size_t kept = 0;
+    for (size_t at = 0; at != length; at++)
+      if (own[at] > 0) own[length - 1 - kept++] = own[at];
+  }
+}

@@ -52,6 +52,14 @@ TEST_F(Shortcuts, ATemplateThatOnlyALibraryInstantiatesIsSeen) {
   EXPECT_THAT(expectSameAsFullParse({"a.cpp", "b.cpp", "c.cpp"}), testing::Each(isUnit()));
 }
 
+TEST_F(Shortcuts, AConstantMayBeComputedWithAContainer) {
+  flags = {"-std=c++20"};
+  scratch.write("a.cpp",
+                "#include <vector>\nconstexpr int count() { std::vector<int> v{1, 2}; return v[1]; }\n"
+                "int table[count()];\nint f() { return sizeof table; }");
+  EXPECT_THAT(expectSame("a.cpp"), isUnit());
+}
+
 TEST_F(Shortcuts, SharedHeadersDoNotLeakIntoFilesThatLackThem) {
   const std::vector<std::string> texts{
       "#include <math.h>\n#include <stdlib.h>\ndouble f(double x) { return abs(x) * M_PI; }",

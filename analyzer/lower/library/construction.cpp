@@ -123,6 +123,7 @@ void constructParts(LibraryCall& call, const Node& place, const CXXRecordDecl* r
 
 bool hasConstructors(const LibraryCall& call, QualType type) {
   const CXXRecordDecl* record = type.isNull() ? nullptr : type->getAsCXXRecordDecl();
+  call.function.unit.define(record);
   return record && record->hasDefinition() && !call.function.unit.isLibrary(record) &&
          (record->hasUserDeclaredConstructor() || !record->isTrivial());
 }
@@ -131,6 +132,7 @@ void construct(LibraryCall& call, const Node& place, QualType type, std::size_t 
   FunctionLowering& function = call.function;
   const CXXRecordDecl* record = type->getAsCXXRecordDecl()->getDefinition();
   const CXXConstructorDecl* constructor = choose(call, record, first);
+  if (constructor && constructor->isUserProvided()) function.unit.define(constructor);
   const bool copies =
       call.size() == first + 1 && ASTContext::hasSameUnqualifiedType(call.typeOf(first), type);
   const bool plain =

@@ -243,8 +243,10 @@ const FunctionDecl* comparisonOf(const LibraryCall& call, QualType element) {
        {static_cast<const DeclContext*>(record), record->getEnclosingNamespaceContext()})
     for (const NamedDecl* found : scope->lookup(name))
       if (const auto* code = dyn_cast<FunctionDecl>(found);
-          code && code->hasBody() && llvm::all_of(code->parameters(), takesElement))
-        return code;
+          code && llvm::all_of(code->parameters(), takesElement)) {
+        call.function.unit.define(code);
+        if (code->hasBody()) return code;
+      }
   return nullptr;
 }
 
