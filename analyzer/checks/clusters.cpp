@@ -1,5 +1,7 @@
 #include "checks/clusters.h"
 
+#include "checks/launch.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace parcheck::checks {
@@ -10,6 +12,7 @@ namespace {
 
 /// Past so many distances in unknown sizes, one question about a whole range of them is the quicker.
 constexpr std::size_t maxPlanesApart = 8;
+constexpr std::size_t maxPhasesApart = 16;
 /// From so many accesses on, a question about each is quicker than one about each pair.
 constexpr std::size_t leastForRows = 4;
 
@@ -170,6 +173,11 @@ std::optional<Access> Clusterer::wholeRowOf(const Access& access) {
 std::vector<Cluster> Clusterer::operator()(llvm::ArrayRef<const Access*> accesses) {
   std::vector<Cluster> clusters;
   std::map<std::vector<std::uintptr_t>, std::size_t> numbers;
+  // Barriers do not keep blocks apart, so in global memory it is nearly always the offsets that do.
+  llvm::SmallDenseSet<Term, 16> phases;
+  if (check_.region.launch && isGlobal(check_, *accesses.front()))
+    for (const Access* access : accesses) phases.insert(access->clocks.phase);
+  const Term anyPhase = phases.size() > maxPhasesApart ? check_.terms.symbol("phase", Role::Counter) : Term();
   for (const Access* access : accesses) {
     bool alone = standsAlone(check_.region, *access);
     const auto row = alone || accesses.size() < leastForRows ? std::nullopt : wholeRowOf(*access);
@@ -178,6 +186,7 @@ std::vector<Cluster> Clusterer::operator()(llvm::ArrayRef<const Access*> accesse
     if (!row)
       shape.offset =
           shape.offset - sum(check_.terms, constantPart(shape.offset), planeOf(check_, shape.offset));
+    if (anyPhase && !alone) shape.clocks.phase = anyPhase;
     std::vector<std::uintptr_t> key = signature(shape);
     key.push_back(alone ? reinterpret_cast<std::uintptr_t>(access) : shape.given->id);
     const auto [number, isNew] = numbers.try_emplace(std::move(key), clusters.size());

@@ -13,6 +13,29 @@ bool within(const Access& access, const Scope* level, ScopeKind kind) {
                       [&](const Scope* scope) { return scope->kind == kind; });
 }
 
+/// Whether the access lies in work that `team` shares out, and not a team inside it.
+bool isSharedOutBy(const Access& access, const Scope* team) {
+  return llvm::any_of(scopesBetween(access.scope, team), [&](const Scope* scope) {
+    return scope->kind == ScopeKind::Share &&
+           llvm::none_of(scopesBetween(scope, team), [](const Scope* outer) {
+             return outer->kind == ScopeKind::Team || outer->kind == ScopeKind::League;
+           });
+  });
+}
+
+/// A clause that fills its copies from a variable stores to it only after all of them are filled.
+Term isFilledFirst(RegionCheck& check, const Pair& pair) {
+  const auto [store, fill] = pair.a.writes() ? std::pair(&pair.a, &pair.b) : std::pair(&pair.b, &pair.a);
+  bool own = false;
+  if (store->site.node->op == ir::Op::Clause && !fill->writes())
+    ir::walk(*store->site.node, [&](const ir::Node& part) { own |= &part == fill->site.node; });
+  Term sameTime = check.terms.truth(own && store->scope == fill->scope);
+  if (own)
+    for (const Scope* scope : scopesBetween(store->scope, pair.level))
+      sameTime &= allEqual(check.terms, scope->ids, pair.second(scope->ids));
+  return sameTime;
+}
+
 /// That no barrier of a warp, or of a part of one, lies between two threads of a block.
 Term inSameWarpPhase(const Launch& launch, const Clocks& a, const Clocks& b, Substitution& second) {
   Term whole = a.warpPhase - second(b.warpPhase);
@@ -74,7 +97,7 @@ llvm::SmallVector<std::pair<const Scope*, bool>, 4> levelsOf(const RegionCheck& 
       continue;
     if (scope->kind == ScopeKind::TaskLoop && !hasTeam(scope)) continue;
     // Of a team that is only implied, nothing is known but that it shares out this work.
-    if (!scope->implied || (within(a, scope, ScopeKind::Share) && within(b, scope, ScopeKind::Share)))
+    if (!scope->implied || (isSharedOutBy(a, scope) && isSharedOutBy(b, scope)))
       levels.emplace_back(scope, false);
   }
   return levels;
@@ -95,7 +118,8 @@ Term concurrent(RegionCheck& check, const Pair& pair) {
   const Clocks& a = clocksAt(pair.a, fork);
   const Clocks& b = clocksAt(pair.b, fork);
   switch (fork->kind) {
-  case ScopeKind::Team: return different & eq(a.phase, pair.second(b.phase)) & ~waitsDirectly(pair);
+  case ScopeKind::Team:
+    return different & eq(a.phase, pair.second(b.phase)) & ~waitsDirectly(pair) & ~isFilledFirst(check, pair);
   case ScopeKind::Grid: return different & eq(a.gridPhase, pair.second(b.gridPhase));
   case ScopeKind::Block:
     return different & eq(a.phase, pair.second(b.phase)) &

@@ -259,9 +259,13 @@ Term distinctTickets(const RegionCheck& check, const Pair& pair) {
             if (!write.writes() || write.object != first.object ||
                 (write.offset - first.offset).constant().value_or(0) != 0)
               return true;
-            const auto earlier =
-                (clocksAt(first, pair.level).phase - clocksAt(write, pair.level).phase).constant();
-            return earlier > 0 || (stepOf(write) && direction(write) == sign);
+            // A barrier may put the write before both steps, or after both.
+            const auto since = [&](const Access& bump) {
+              return (clocksAt(bump, pair.level).phase - clocksAt(write, pair.level).phase)
+                  .constant()
+                  .value_or(0);
+            };
+            return since(first) * since(second) > 0 || (stepOf(write) && direction(write) == sign);
           });
       if (!oneWay || !first.object || !second.object) continue;
       const Term gap = (pair.second(second.previous) - first.previous) * sign;

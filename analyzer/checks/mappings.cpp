@@ -303,7 +303,9 @@ void checkMappings(RegionCheck& check) {
     if (!check.dialect.isOpenAcc() && checkContainer(check, mapping, places.front().object)) continue;
     std::vector<const Access*> uses;
     for (const Access& access : check.region.accesses)
-      if (access.object == places.front().object) uses.push_back(&access);
+      if (access.object == places.front().object &&
+          (access.implicit || !mapping.device || mapping.device->contains(access.scope)))
+        uses.push_back(&access);
     // Several sections of one object, or several of its fields, are not told apart.
     const auto sections = llvm::count_if(check.region.mappings, [&](const Mapping& other) {
       return mentions(other.address, places.front().object) &&

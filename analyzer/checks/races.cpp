@@ -1,6 +1,7 @@
 // Can two instances touch one location at once? This is the one race check, for every dialect.
 #include "checks/clusters.h"
 #include "checks/conventions.h"
+#include "checks/launch.h"
 #include "checks/race_report.h"
 #include "checks/witness.h"
 
@@ -95,11 +96,24 @@ private:
     return entry->second;
   }
 
+  /// In a block's own memory, accesses between different barriers never meet. All else makes one group.
+  std::map<Int, std::vector<const Cluster*>> byPhase(const std::vector<Cluster>& clusters) const {
+    const bool apart = check_.region.launch && llvm::all_of(clusters, [&](const Cluster& cluster) {
+                         const Access& access = *cluster.members.front().access;
+                         return access.clocks.phase.constant() && !isGlobal(check_, access);
+                       });
+    std::map<Int, std::vector<const Cluster*>> groups;
+    for (const Cluster& cluster : clusters)
+      groups[apart ? *cluster.members.front().access->clocks.phase.constant() : 0].push_back(&cluster);
+    return groups;
+  }
+
   void examine(const std::vector<Cluster>& clusters) {
     Suspects suspects;
-    for (const Cluster& a : clusters)
-      for (const Cluster& b : clusters)
-        if (a.writes() && (!b.writes() || &a <= &b)) sift(a, a.members, b, b.members, suspects);
+    for (const auto& [phase, together] : byPhase(clusters))
+      for (const Cluster* a : together)
+        for (const Cluster* b : together)
+          if (a->writes() && (!b->writes() || a <= b)) sift(*a, a->members, *b, b->members, suspects);
     // A write against another access explains more than a write against itself.
     llvm::sort(suspects, [](const auto& x, const auto& y) {
       return std::pair(x.first == x.second, x) < std::pair(y.first == y.second, y);

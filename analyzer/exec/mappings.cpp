@@ -53,6 +53,7 @@ void Executor::target(const Node& node) {
   if (optional) doubtMappings();
   Region& region = *open_.region;
   const std::size_t firstAccess = region.accesses.size();
+  const std::size_t firstMapping = region.mappings.size();
   for (const auto [index, mapping] : llvm::enumerate(mapped_)) {
     region.mappings.push_back(mapping);
     region.mappings.back().inherited = index < outer;
@@ -63,6 +64,7 @@ void Executor::target(const Node& node) {
   // All the device's threads agree on it, so it is older than they are.
   if (!limit) limit = terms_.symbol("omp_get_max_threads()", Role::Input, {1, rangeOf(ir::intType).high});
   const auto copies = privatize(node, [&]() -> Scope& { return enter(ScopeKind::Target, node); });
+  for (Mapping& mapping : llvm::drop_begin(region.mappings, firstMapping)) mapping.device = scope_;
   // The device's copy of a scalar is one variable for all the threads there.
   for (const PrivateCopy& made : copies) run_.objectOf[made.copy]->directive = {};
   // What the host has asked for says nothing of the device's threads.
@@ -113,7 +115,7 @@ void Executor::moveData(const Node& node) {
                          .address = address,
                          .bytes = unwrap(eval(clause.kids[1]), 64),
                          // Memory that the host never set has no values to lose.
-                         .filled = copiesIn(kind) ||
+                         .filled = copiesIn(kind) || namesGlobal(site(clause), &ir::Global::declaredTarget) ||
                                    (kind == ClauseKind::MapAlloc && !enters && isUntouched(state_, object)),
                          .entries = enters ? 1U : 0U});
     } else if (object && present->address == address && present->bytes == unwrap(eval(clause.kids[1]), 64)) {

@@ -163,6 +163,8 @@ void Executor::team(const Node& node, ScopeKind kind, llvm::function_ref<void()>
 Term Executor::owns(const Scope& share, const std::string& schedule, TermList work) {
   const bool league = share.site.node->as<Construct>() == Construct::Distribute;
   const Scope* fork = innermost(league ? ScopeKind::League : ScopeKind::Team);
+  // The callers of an orphaned `distribute` are teams.
+  if (!fork) fork = innermost([](const Scope& scope) { return scope.implied; });
   if (!fork || fork->size.isTrue()) return terms_.truth(true);
   // Only a static schedule gives the same work to the same thread each time.
   if (schedule.empty())

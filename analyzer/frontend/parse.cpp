@@ -6,6 +6,7 @@
 #include "frontend/marked_shared.h"
 #include "frontend/shared_headers.h"
 #include "frontend/skipped_bodies.h"
+#include "frontend/stalling_clauses.h"
 #include "frontend/sycl/kernels.h"
 #include "frontend/visibility.h"
 #include "ir/archive.h"
@@ -109,6 +110,7 @@ protected:
     Preprocessor& preprocessor = compiler.getPreprocessor();
     preprocessor.addPPCallbacks(
         std::make_unique<UnreadCode>(compiler.getSourceManager(), input.dialect, failure));
+    refuseStallingClauses(preprocessor);
     preprocessor.setSkipMainFilePreamble(input.skippedBytes, /*StartOfLine=*/false);
     return std::make_unique<Steering>(compiler, failure);
   }

@@ -212,6 +212,7 @@ struct Mapping {
   bool filled = false;  ///< The device's copy has been given values before this region.
   bool changed = false; ///< The device's copy is newer than the host's.
   bool inherited = false;
+  const Scope* device = nullptr;   ///< The construct of the region that runs on the device's copy.
   unsigned entries = 0;            ///< The `enter data` directives that hold it.
   std::size_t writer = 0;          ///< The last region to change it.
   std::optional<Hazard> hostWrite; ///< The last one since the device's copy was updated.

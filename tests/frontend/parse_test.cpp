@@ -116,6 +116,16 @@ TEST_F(Parsing, ErrorsNameTheCause) {
   EXPECT_THAT(loadText("a.c", "#include \"a.c\""), isErrorWith("nested too deeply"));
 }
 
+TEST_F(Parsing, AClauseThatWouldStallClangIsAnError) {
+  EXPECT_THAT(loadText("a.c", "void f(int x) {\n#pragma omp task transparent(x)\n;\n}"),
+              isErrorWith("cannot read the OpenMP clause 'transparent'"));
+  EXPECT_THAT(
+      loadText(
+          "a.c",
+          "#pragma omp declare simd notinbranch\nvoid f(int link) {\n#pragma omp task shared(link)\n;\n}"),
+      isUnitWith("f"));
+}
+
 TEST_F(Parsing, ACrashInClangCostsOneFile) {
   scratch.write("a.c", "#pragma clang __debug crash\n");
   scratch.write("b.c", "void survivor(void) {}");

@@ -118,7 +118,11 @@ Node LibraryCall::accessTo(const Expr* operand, Node node) const {
   if (const auto* unary = dyn_cast<UnaryOperator>(operand->IgnoreParenCasts());
       unary && unary->getOpcode() == UO_AddrOf)
     operand = unary->getSubExpr();
-  return named(function.unit.spellingOf(operand), function.at(site.expression, std::move(node)));
+  // An assignment's access is to its left side, as with a built-in type.
+  const bool assigned = operand == objectExpression && site.callee &&
+                        CXXOperatorCallExpr::isAssignmentOp(site.callee->getOverloadedOperator());
+  return named(function.unit.spellingOf(operand),
+               function.at(assigned ? operand : site.expression, std::move(node)));
 }
 
 void LibraryCall::touch(TouchKind kind, const Expr* operand, Node address, Node bytes) {

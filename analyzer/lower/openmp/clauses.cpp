@@ -38,6 +38,11 @@ bool mayShareMemory(const ASTContext& context) {
                       llvm::IsaPred<OMPRequiresDecl, OMPDeclareMapperDecl>);
 }
 
+/// The variable in which Clang keeps the runtime's record of a task reduction.
+bool isReductionHandle(const ValueDecl* variable) {
+  return variable && variable->getDeclName().getAsString() == ".task_red.";
+}
+
 class ClauseLowering {
 public:
   ClauseLowering(FunctionLowering& function, SharingClauses& sharing, const OMPExecutableDirective* directive,
@@ -207,7 +212,8 @@ private:
         written->isImplicit() && target != leaves_.end() ? target - leaves_.begin() : owner_;
     for (const auto [item, pattern, source] :
          llvm::zip(written->varlist(), written->private_copies(), written->inits()))
-      if (!written->isImplicit() || !isListed(SharingClauses::declarationOf(item)))
+      if (const ValueDecl* variable = SharingClauses::declarationOf(item);
+          !written->isImplicit() || (!isListed(variable) && !isReductionHandle(variable)))
         copyOf(ClauseKind::FirstPrivate, item, pattern, source, leaf);
   }
 
@@ -221,9 +227,9 @@ private:
     });
   }
 
-  void reduction(const auto* written, bool scan) {
+  void reduction(const auto* written, bool scan, std::size_t leaf) {
     for (const auto [item, pattern] : llvm::zip(written->varlist(), written->privates()))
-      if (Node* made = copyOf(ClauseKind::Reduction, item, pattern, nullptr, owner_)) {
+      if (Node* made = copyOf(ClauseKind::Reduction, item, pattern, nullptr, leaf)) {
         const bool builtIn = item->getType()->isDependentType() ||
                              !function_.context.getBaseElementType(item->getType())->isRecordType();
         const Operator op = builtIn ? reductionOperator(written->getNameInfo().getName()) : Operator::Other;
@@ -252,9 +258,9 @@ private:
                                                      : std::move(step));
         }
     } else if (const auto* reduced = dyn_cast<OMPReductionClause>(written)) {
-      reduction(reduced, reduced->getModifier() == OMPC_REDUCTION_inscan);
+      reduction(reduced, reduced->getModifier() == OMPC_REDUCTION_inscan, owner_);
     } else if (const auto* joined = dyn_cast<OMPInReductionClause>(written)) {
-      reduction(joined, false);
+      reduction(joined, false, leaves_.size() == 2 && leaves_.back() == Construct::Target ? 0 : owner_);
     }
   }
 

@@ -48,6 +48,7 @@ public:
                 body_) {}
 
   Node lower() {
+    if (isChoice()) return unmodelled("omp metadirective");
     switch (directive_->getDirectiveKind()) {
     case OMPD_barrier: return placed(make(Op::Barrier, {}, ir::BarrierKind::Group));
     case OMPD_critical:
@@ -75,6 +76,28 @@ private:
   Node placed(Node node) { return pragma_.place(std::move(node)); }
   Node construct(Construct kind, Nodes clauses, Node body) {
     return pragma_.construct(kind, std::move(clauses), std::move(body));
+  }
+
+  /// Clang puts the choice that suits the host in place of a metadirective, whatever may hold at run time.
+  bool isChoice() const {
+    const SourceManager& sources = function_.context.getSourceManager();
+    const auto [file, offset] = sources.getDecomposedSpellingLoc(directive_->getBeginLoc());
+    const StringRef text = sources.getBufferData(file);
+    StringRef before = text.take_front(offset).rtrim("\\ \t\r\n");
+    if (!llvm::isAlpha(text[offset])) return false;
+    if (!before.consume_back("(")) return before.ends_with(":");
+    return before.rtrim().ends_with("otherwise") || before.rtrim().ends_with("default");
+  }
+
+  /// Nothing is known of who runs the body.
+  Node unmodelled(const std::string& name) {
+    const Directive kind = directive_->getDirectiveKind();
+    const bool waits =
+        kind == OMPD_scope || (isOpenMPWorksharingDirective(kind) && !isOpenMPParallelDirective(kind));
+    return construct(waits ? Construct::Single : Construct::Masked, {},
+                     make(Op::Select, {}, 0,
+                          function_.gap(directive_, "'" + name + "' is not modelled", ir::boolType),
+                          sequence(function_.statement(body_), Node{}), Node{}));
   }
 
   Node exclusive(const std::string& lock) {
@@ -141,10 +164,7 @@ private:
 
   Node constructs() {
     const std::vector<Construct> kinds = leaves();
-    if (kinds.empty())
-      return construct(Construct::Single, {},
-                       sequence(function_.gap(directive_, "'" + pragma_.name() + "' is not modelled"),
-                                function_.statement(body_)));
+    if (kinds.empty()) return unmodelled(pragma_.name());
     SharingClauses sharing(function_);
     std::vector<Nodes> clauses = leafClauses(function_, sharing, directive_, kinds);
     const auto* loop = dyn_cast<OMPLoopDirective>(directive_);

@@ -1,6 +1,7 @@
 // Runs Clang over a file to read its outline.
 #include "frontend/invocation.h"
 #include "frontend/observe.h"
+#include "frontend/stalling_clauses.h"
 #include "rewrite/outline/reading.h"
 
 #include <clang/AST/ASTConsumer.h>
@@ -65,6 +66,7 @@ private:
     reading.emplace(outline, compiler.getSourceManager(), compiler.getLangOpts());
     reading->fileIndex(compiler.getSourceManager().getMainFileID());
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<IncludeRecorder>(*reading));
+    frontend::refuseStallingClauses(compiler.getPreprocessor());
     return std::make_unique<SkipLibraryBodies>();
   }
 
