@@ -176,6 +176,7 @@ void UnitLowering::listOverrides(Bases path, std::vector<ir::Override>& table) {
     if (!method->isVirtual()) continue;
     for (const auto& [derived, start] : path)
       if (const CXXMethodDecl* overrider = method->getCorrespondingMethodDeclaredInClass(derived)) {
+        define(overrider);
         table.push_back({keyOf(method), keyOf(overrider), offset, start});
         break;
       }

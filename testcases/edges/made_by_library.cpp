@@ -1,6 +1,7 @@
 // Members of the user's templates that only the library's own code names.
 // flags: -std=c++20
 #include <algorithm>
+#include <memory>
 #include <vector>
 
 int made, ended, compared;
@@ -40,4 +41,21 @@ void each_with_its_own_vector(int n, Ranked<int> *rows) {
     std::vector<Plain<long>> own;
     own.emplace_back(i);
   }
+}
+
+// Only the library builds this instance, and so only the library asks for its virtual methods.
+struct Step {
+  virtual ~Step() = default;
+  virtual void apply(int *v, int i) { v[i] = 0; }
+};
+
+template <int By> struct Shift final : Step {
+  Shift() = default;
+  void apply(int *v, int i) override { v[i] = v[i + By]; } // expect: error omp-loop-carried-dependence
+};
+
+void shift_through_a_base(int *v, int n) {
+  const std::unique_ptr<Step> step = std::make_unique<Shift<1>>();
+#pragma omp parallel for
+  for (int i = 0; i < n; i++) step->apply(v, i);
 }

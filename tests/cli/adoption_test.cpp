@@ -197,6 +197,12 @@ TEST_F(Adoption, ADefinitionInAnotherFilesHeaderIsInView) {
   EXPECT_THAT(expect(1, {"."}).out, HasSubstr("shift.inc:1:"));
 }
 
+TEST_F(Adoption, AHeadersUnusedMpiFunctionIsNoRegionOfAWholeProgram) {
+  scratch.write("util.h", "#include <mpi.h>\nvoid meet(MPI_Comm all) { MPI_Barrier(all); }\n");
+  scratch.write("a.c", "#include \"util.h\"\nint main(void) { MPI_Init(0, 0); return MPI_Finalize(); }\n");
+  EXPECT_THAT(expect(0, {"a.c"}).out, HasSubstr("1 region:"));
+}
+
 TEST_F(Adoption, EachFolderHasItsOwnRules) {
   scratch.write("a/.parcheck", "checks: -omp-*\n");
   scratch.write("a/sum.c", racySum);

@@ -341,6 +341,8 @@ std::vector<Outcome> checkPrograms(const ir::Program& program, const Options& op
       program.routines(), [&](const ir::Routine& each) { return each.isMain() && reach.communicates(each); });
   for (const ir::Routine& routine : program.routines()) {
     if (!reach.communicates(routine)) continue;
+    // What a header offers and a whole program leaves unused is no part of that program.
+    if (whole && routine.callers.empty() && routine.function->span.file != 0 && !routine.isMain()) continue;
     const Location place = locate(*routine.unit, routine.function->span);
     if (!routine.callers.empty() || (routine.addressTaken && whole)) called.insert(place);
     if (const ir::Routine*& root = roots[place]; !root || root->function->pattern) root = &routine;
